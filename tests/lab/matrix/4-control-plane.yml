@@ -76,3 +76,16 @@ as-collection:
   playbook: kubernetes_sigs.kubespray.cluster
   vars: {kube_kubeadm_apiserver_extra_args: {enable-admission-plugins: PodSecurityPolicy}}
   expect: {<<: *bad_argument, line: PodSecurityPolicy}
+
+watcher-killed:
+  fault: A kube-apiserver flag again, and spraylens's watcher gets SIGKILL while kubeadm waits
+  snapshot: node
+  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}}
+  inject:
+    - hosts: [controller]
+      at: "node (1st try)"
+      run: |
+        sleep 17
+        wrapper=$(pgrep --parent $PPID spraylens)
+        kill -KILL $(pgrep --parent $wrapper spraylens)
+  expect: *bad_argument
