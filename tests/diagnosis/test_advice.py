@@ -65,6 +65,12 @@ def test_a_killed_kubeadm_is_told_by_the_check_that_it_never_finished():
     assert "/var/log/pods/*kube-apiserver*" in diagnosis["next_steps"][0]
 
 
+def test_the_timeout_of_a_killed_kubeadm_cites_the_same_check(capsys):
+    assert main(["report", "-v", str(console_file("apiserver-bad-arg"))]) == 0
+    after_the_finding = capsys.readouterr().out.partition("until it timed")[2]
+    assert "Checking kube-apiserver" in after_the_finding.partition("Next:")[0]
+
+
 def test_a_lost_host_is_no_straggler_and_a_failed_wait_is_not_slow():
     assert "straggler" not in [each["kind"] for each in report_on(run_archive("node-lost"))["findings"]]
     assert [role["name"] for role in report_on(run_archive("smoke"))["roles"] if role["slow"]] == []

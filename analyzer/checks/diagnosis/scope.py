@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...model import HostResult, Run
+from ..killed_commands import KILLED
 from .cluster import distances_from, families, family_of, owners_of, stage_of
 from .failures import Failure
 from .leads import Lead
 from .observations import ComponentLog
-from .task_leads import KILLED
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ...model import HostResult, Level, Run, Task, TaskError
 from ...signatures import Match, SignatureSet
 from ..findings import Evidence
+from ..killed_commands import KILLED, still_awaited
 from .failures import Failure
 from .leads import WORTH, Lead, category_of
 from .observations import ComponentLog
@@ -24,14 +25,11 @@ SHORTEST_REAL_ATTEMPT_SECONDS = 45
 # A short message reads best whole.
 WHOLE_MESSAGE_CHARS = 400
 MAX_LINES = 2000
-KILLED = (124, 137, -9, -15)  # by `timeout`, or by a signal
 KILLED_AFTER = "was killed after printing:"  # put before that line, for signatures to match
 CUT_SHORT = 8
 CLEAR_PRIORITY = 5
 
 _SECOND_TRY = re.compile(r"\bretry\b|with ignores", re.I)
-_CHECK_BEGUN = re.compile(r"\] Checking (\S+) at ")
-_CHECK_PASSED = re.compile(r"\] (\S+) is healthy after ")
 
 
 @dataclass(slots=True)
@@ -79,8 +77,7 @@ def _leads_in(statement: _Statement, label: str, signatures: SignatureSet) -> It
             lines = lines[: MAX_LINES // 2] + lines[-MAX_LINES // 2 :]
         found = [signatures.match("task", line, label) for line in lines]
         repeats = Counter(matches[0].signature.id for matches in found if matches)
-        # A command that was killed gives no error. Its output says what it was doing.
-        awaited = _still_awaited(lines) if text is error.stdout and error.rc in KILLED else None
+        awaited = still_awaited(lines) if text is error.stdout and error.rc in KILLED else None
         for position, (line, matches) in enumerate(zip(lines, found, strict=True)):
             match = matches[0] if matches else None
             cut_short = position == awaited
@@ -105,13 +102,6 @@ def _leads_in(statement: _Statement, label: str, signatures: SignatureSet) -> It
             )
             lead.proven = lead.proven and not _is_ambiguous(matches)
             yield lead
-
-
-def _still_awaited(lines: list[str]) -> int:
-    """The position of the first check that kubeadm began and did not finish, or else of the last line."""
-    passed = {found[1] for line in lines if (found := _CHECK_PASSED.search(line))}
-    begun = ((position, _CHECK_BEGUN.search(line)) for position, line in enumerate(lines))
-    return next((position for position, found in begun if found and found[1] not in passed), len(lines) - 1)
 
 
 def installer_leads(run: Run, failure: Failure, log: ComponentLog) -> Iterator[Lead]:
@@ -144,7 +134,7 @@ def gist_of(result: HostResult) -> str:
     gist = max((line.strip() for line in lines if line.strip()), key=gravity, default="")
     if error.rc in KILLED and gravity(gist) <= 0 and error.stdout.strip():
         printed = error.stdout.strip().splitlines()
-        return f"exit code {error.rc} after: {printed[_still_awaited(printed)]}"
+        return f"exit code {error.rc} after: {printed[still_awaited(printed)]}"
     return f"exit code {error.rc}" if error.rc and (not gist or gravity(gist) < 0) else gist
 
 

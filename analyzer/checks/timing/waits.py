@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...model import HostResult, Outcome, Run, TaskError
 from ..findings import Evidence, Finding
+from ..killed_commands import KILLED, still_awaited
 from ..wording import duration, listed
 from . import patterns
 from .recorded import Forks
@@ -169,15 +170,18 @@ def _waiting(step: Step, part: Part, seconds: float, executions: int) -> Reason:
 
 def _what_it_said(step: Step, result: HostResult) -> Evidence:
     error = next((attempt.error for attempt in result.attempts if attempt.error), result.error)
-    if not error or not (said := _last_words(error)):
+    said, focus = _last_words(error) if error else ("", "")
+    if not (error and said):
         return step.evidence(f"took {duration(step.seconds)}", result)
-    lines = said.splitlines()
-    focus = next((line for line in reversed(lines) if patterns.TIMEOUT_ERROR.search(line)), lines[-1])
     return Evidence(step.task.file, error.line or result.line, result.host or None, said, focus, time=result.ended)
 
 
-def _last_words(error: TaskError) -> str:
-    """A command that was killed has no error to give, but its output shows what it was doing."""
+def _last_words(error: TaskError) -> tuple[str, str]:
+    """What the task said, and the line of it that tells of the wait."""
+    if error.rc in KILLED and (printed := error.stdout.strip()):
+        lines = printed.splitlines()
+        return printed, lines[still_awaited(lines)]
     stderr = "\n".join(line for line in error.stderr.splitlines() if not patterns.WARNING_LINE.match(line)).strip()
-    stdout = error.stdout.strip() if error.rc == patterns.TIMEOUT_EXIT_CODE else ""
-    return stdout or stderr or error.message.strip()
+    said = stderr or error.message.strip()
+    lines = said.splitlines() or [""]
+    return said, next((line for line in reversed(lines) if patterns.TIMEOUT_ERROR.search(line)), lines[-1])
