@@ -77,6 +77,13 @@ as-collection:
   vars: {kube_kubeadm_apiserver_extra_args: {enable-admission-plugins: PodSecurityPolicy}}
   expect: {<<: *bad_argument, line: PodSecurityPolicy}
 
+pod-logs-deleted:
+  fault: A kube-apiserver flag again, and the pods' logs are deleted after the first attempt
+  snapshot: node
+  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}}
+  inject: [{hosts: [node1], at: "node (retry)", run: "systemctl stop kubelet; rm -r /var/log/pods/*"}]
+  expect: *bad_argument
+
 watcher-killed:
   fault: A kube-apiserver flag again, and spraylens's watcher gets SIGKILL while kubeadm waits
   snapshot: node
