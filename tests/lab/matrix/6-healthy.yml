@@ -5,6 +5,19 @@ healthy:
   search_secrets: true
   expect: &healthy {status: ok, category: none}
 
+three-control-planes:
+  fault: None; every node is in the control plane
+  snapshot: etcd
+  groups: {kube_control_plane: [node1, node2, node3]}
+  # The snapshot's download role gave these to node1 only.
+  inject:
+    - hosts: [node2, node3]
+      run: |
+        curl -sSf files.lab.test/kubectl -o /tmp/releases/kubectl-1.34.3-amd64
+        install /tmp/releases/kubeadm-1.34.3-amd64 /usr/local/bin/kubeadm
+  search_secrets: true
+  expect: *healthy
+
 slow-etcd:
   fault: etcd is paused for three seconds in every seven
   snapshot: node
