@@ -119,6 +119,13 @@ def test_a_log_that_is_here_is_not_asked_for_again(tmp_path):
     assert steps
 
 
+def test_a_worker_is_not_asked_for_the_api_servers_log(tmp_path):
+    refused = 'Get "https://10.0.0.1:6443/version": dial tcp 10.0.0.1:6443: connect: connection refused'
+    install = Install(tmp_path).task("kubernetes/control-plane : Probe", 5, {"a": "not yet"}, "ignored")
+    steps = install.task("kubernetes/kubeadm : Join", 60, {"b": refused}).report()["diagnosis"]["next_steps"]
+    assert [step[:5] for step in steps if "*kube-apiserver*" in step] == ["On a,"]
+
+
 def test_logs_of_another_day_are_pointed_out(tmp_path):
     report = failed_init(tmp_path).log("a", "kubelet", [90_000], "all is well", level="I").report()
     assert any("begin over an hour after the run" in note for note in report["notes"])

@@ -159,6 +159,20 @@ def test_a_missing_pod_network_is_not_blamed_for_a_failed_init(tmp_path):
     assert verdict(failed_init(tmp_path, API_DOWN).log("a", "kubelet", THROUGHOUT, not_ready).report())[0] == "unknown"
 
 
+@pytest.mark.parametrize(
+    ("task", "host"),
+    [("network_plugin/calico : Wait for calico kubeconfig", "b"), ("network_plugin/cilium : Wait for pods", "a")],
+)
+def test_a_crashing_balancer_is_why_the_pod_network_never_came(tmp_path, task, host):
+    back_off = 'failed with CrashLoopBackOff: "back-off 2m40s restarting failed container=nginx-proxy pod=nginx-b"'
+    install = Install(tmp_path).task("kubernetes/node : Start", 60)
+    install.task(task, 240, {host: "error: timed out waiting for the condition"})
+    diagnosis = install.log("b", "kubelet", range(30, 310, 10), back_off).report()["diagnosis"]
+    assert (diagnosis["category"], diagnosis["evidence"][0]["host"]) == ("load-balancer", "b")
+    assert diagnosis["confidence"] != "high"
+    assert any(step.startswith("On b,") and "*nginx-proxy*" in step for step in diagnosis["next_steps"])
+
+
 def test_one_cause_on_forty_hosts_is_one_finding(tmp_path):
     hosts = [f"w{number}" for number in range(40)]
     install = Install(tmp_path, hosts).task("system_packages : Install", 9, dict.fromkeys(hosts, APT_LOCK))

@@ -22,6 +22,7 @@ class Family:
     shared: bool = False
     category: str = "unknown"
     owns: Sequence[str] = ()
+    runs_on: str = ""
     read: str = ""
     files: str = ""
     usually: Mapping[str, str] = field(default_factory=dict)

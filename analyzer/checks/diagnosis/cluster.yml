@@ -6,6 +6,7 @@
 #   shared    one host's trouble can be another's: look at the peers too
 #   category  what an unrecognised dying message of this family suggests
 #   owns      the categories whose detail is in this family's log
+#   runs_on   the inventory groups and roles of the hosts that have it, if not all do
 #   read      the command that prints its log on a node
 #   files     the files whose change can break it
 #   usually   what is most often wrong with it, by category, to offer while its log is missing
@@ -39,6 +40,7 @@ families:
       control-plane-config: kube-apiserver may reject an argument or a file that it is given.
       image-pull: Its image, or the pause image, may be missing.
       load-balancer: It may be serving, behind an endpoint that is dead.
+    runs_on: &control_plane 'kube.(control.plane|master)|kubernetes/(control-plane|master)'
     read: sh -c 'tail -n 50 /var/log/pods/*kube-apiserver*/*/*.log'
     files: 'kubeadm-config\.yaml|/admission-controls/|/audit-policy/|secrets_encryption'
   kube-controller-manager:
@@ -46,12 +48,14 @@ families:
     needs: [kube-apiserver]
     shared: true
     category: control-plane-config
+    runs_on: *control_plane
     read: sh -c 'tail -n 50 /var/log/pods/*kube-controller-manager*/*/*.log'
     files: 'kubeadm-config\.yaml'
   kube-scheduler:
     names: [kube-scheduler]
     needs: [kube-apiserver]
     category: control-plane-config
+    runs_on: *control_plane
     read: sh -c 'tail -n 50 /var/log/pods/*kube-scheduler*/*/*.log'
     files: 'kubeadm-config\.yaml|kubescheduler-config\.yaml'
   load-balancer:
@@ -72,6 +76,7 @@ families:
       network-blocked: A firewall may block ports 2379 and 2380 between the etcd members. Check this first.
       inventory-config: The members' `ip` and `access_ip` may be at odds.
       etcd-membership: A member may hold data from an earlier cluster.
+    runs_on: etcd
     read: journalctl -u 'etcd*' -n 200 -o short-iso
     files: '/etc/etcd(-events)?\.env|etcd(-events)?\.service'
   cni:
@@ -105,6 +110,9 @@ stages:
   - pattern: '^(download|bootstrap.os|system_packages|adduser|kubespray.defaults|validate_inventory|kubernetes/preinstall|reset) :|Download_\w+ \|'
     waits_for: []
     not_due: [cni]
+  - pattern: '(network.plugin|calico|cilium|flannel).*\bwait\b.*\bpods\b'
+    waits_for: [cni, kubelet]
+    any_node: true
   - pattern: 'network.plugin|calico|cilium|flannel|\bcni\b|nodes? .*\bready\b|\bready\b.*nodes?'
     waits_for: [cni, kubelet]
   - pattern: 'kubernetes-apps.*(rollout|wait\b(?!.*api.?server))'

@@ -51,6 +51,10 @@ class Lead:
     def transient(self) -> bool:
         return self.match is not None and self.match.signature.transient
 
+    @property
+    def by_task_name(self) -> bool:
+        return self.match is not None and self.match.signature.tasks is not None
+
     def explains(self, other: Lead) -> bool:
         return self.match is not None and other.signature_id in self.match.signature.explains
 

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from ...model import Run
+from ...model import Outcome, Run
 from .cluster import Family, family_of
 from .leads import Lead
 from .observations import ComponentLog
@@ -28,7 +28,7 @@ def missing_families(scope: Scope, leads: Sequence[Lead], logs: Sequence[Compone
     return []
 
 
-def steps_to_fetch(run: Run, missing: Sequence[Family], host: str | None) -> list[str]:
+def steps_to_fetch(run: Run, missing: Sequence[Family], leads: Sequence[Lead], failed_host: str | None) -> list[str]:
     steps = []
     if missing and run.info.handle and not run.streams:
         handle = shlex.quote(run.info.handle)
@@ -36,8 +36,27 @@ def steps_to_fetch(run: Run, missing: Sequence[Family], host: str | None) -> lis
     for family in missing:
         read = family.read or f"journalctl -u {shlex.quote(family.id)} -n 200 -o short-iso"
         saved = shlex.quote(f"{family.id}.log")
+        host = _host_with(run, family, leads, failed_host)
         steps.append(f"On {host or 'the node'}, run `sudo {read} > {saved}` and add that file to `spraylens report`.")
     return steps
+
+
+def _host_with(run: Run, family: Family, leads: Sequence[Lead], failed_host: str | None) -> str | None:
+    """The failed host may not run the component: a worker has no kube-apiserver."""
+    for lead in leads:
+        container = lead.match.captures.get("container") if lead.match and lead.lasting else None
+        if container and lead.evidence.host and family_of(container).id == family.id:
+            return lead.evidence.host
+    hosts = _hosts_that_run(run, family) if family.runs_on else []
+    return hosts[0] if hosts and failed_host not in hosts else failed_host
+
+
+def _hosts_that_run(run: Run, family: Family) -> list[str]:
+    """A console names no groups, but shows which hosts a role ran on."""
+    fits = re.compile(family.runs_on).fullmatch
+    in_group = [host.name for host in run.hosts.values() if any(map(fits, host.groups))]
+    results = (result for task in run.tasks if fits(task.role or "") for result in task.results)
+    return in_group or [result.host for result in results if result.host and result.outcome is not Outcome.SKIPPED]
 
 
 def steps_to_look_closer(run: Run) -> list[str]:

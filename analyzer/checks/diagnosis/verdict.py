@@ -9,7 +9,7 @@ from typing import Literal
 from ...model import Run
 from ..findings import Evidence
 from ..wording import listed
-from .cluster import Family, family_of
+from .cluster import Family, distances_from, family_of, owners_of
 from .failures import Failure
 from .leads import WORTH, Lead
 from .next_logs import missing_families, steps_to_fetch, steps_to_look_closer
@@ -53,7 +53,7 @@ def verdict(
     furthest = next(
         (lead for family in missing for lead in leads if lead.lasting and _points_at(lead, family.id)), None
     )
-    fetch_steps = steps_to_fetch(run, missing, host)
+    fetch_steps = steps_to_fetch(run, missing, leads, host)
     if best is None:
         diagnosis = _unexplained(run, failure, leads, furthest, missing, fetch_steps)
     else:
@@ -80,9 +80,20 @@ def _best(leads: Sequence[Lead]) -> Lead | None:
     best = next((lead for lead in leads if lead.category != "unknown" and lead.score >= leads[0].score - REACH), None)
     if best and best.kind == "hint" and best.observation is None:
         # A log that agrees with the task's general wording says more.
-        agreeing = (lead for lead in leads if lead.category == best.category and lead.lasting and not lead.transient)
-        return next(agreeing, best)
+        lasting = [lead for lead in leads if lead.lasting and not lead.transient]
+        agreeing = [lead for lead in lasting if lead.category == best.category]
+        return next(iter(agreeing or _beneath_a_wait(best, lasting)), best)
     return best
+
+
+def _beneath_a_wait(wait: Lead, lasting: Sequence[Lead]) -> list[Lead]:
+    """A task's name says what it waited for. Trouble in what that part needs says why it never came."""
+    needed = distances_from(owners_of(wait.category)) if wait.by_task_name else {}
+    return [
+        lead
+        for lead in lasting
+        if lead.score >= wait.score - REACH and any(needed.get(owner) for owner in owners_of(lead.category))
+    ]
 
 
 def summary_of(lead: Lead) -> str:
@@ -130,8 +141,7 @@ def _confidence(best: Lead, contested: bool) -> Confidence:
         return "low"  # it kept coming and then stopped, so it was probably mended
     if best.kind == "cause":
         return "high" if best.proven and not contested else "medium"
-    by_task_name = best.match is not None and best.match.signature.tasks is not None
-    suggestive = best.reading is not None or (best.kind == "hint" and not best.transient and not by_task_name)
+    suggestive = best.reading is not None or (best.kind == "hint" and not best.transient and not best.by_task_name)
     return "medium" if suggestive and not contested else "low"
 
 

@@ -81,13 +81,25 @@ signatures:
     matches:
       - 'error retrieving resource lock kube-system/plndr-cp-lock: context deadline exceeded'
 
+  - id: balancer-crash-loop
+    kind: hint
+    category: load-balancer
+    pattern: 'with CrashLoopBackOff.{0,300}container=(?P<container>kube-vip|nginx-proxy|haproxy|keepalived) '
+    priority: -14
+    points_to: ['{container}']
+    summary: The API load balancer {container} on {host} keeps crashing.
+    next_steps:
+      - On {host}, find it with `crictl ps -a --name {container}` and read `crictl logs ID`.
+    reference: kubernetes 1.20 pkg/kubelet/kuberuntime/kuberuntime_manager.go
+    matches:
+      - '"Error syncing pod, skipping" err="failed to \"StartContainer\" for \"haproxy\" with CrashLoopBackOff: \"back-off 40s restarting failed container=haproxy pod=haproxy-w1_kube-system(1a2b)\""'
+
   - id: balancer-name-unreachable
     kind: hint
     category: load-balancer
     pattern:
       - 'https://lb-apiserver\.kubernetes\.local\S* .{0,300}(?:no route to host|i/o timeout|EOF|deadline exceeded|Client\.Timeout|connection reset)'
       - 'dial tcp (?P<endpoint>[\w.:\[\]-]{1,80}:(?:8443|16443|8383)): (?:connect: )?(?:no route to host|i/o timeout|connection refused)'
-      - 'with CrashLoopBackOff.{0,300}container=(?:kube-vip|nginx-proxy|haproxy|keepalived) '
       - 'lookup lb-apiserver\.kubernetes\.local'
       - ':6443\S* (?:http: server gave HTTP response to HTTPS client|tls: first record does not look like a TLS handshake)'
     unless: '\.svc\b|webhook|Probe failed'
