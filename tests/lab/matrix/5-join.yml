@@ -11,6 +11,12 @@ join-token-expired:
     hosts: [node2, node3]
     line: could not find a JWS signature
 
+kubelet-bad-config:
+  fault: node3's kubelet configuration has a reversed pair of thresholds
+  snapshot: control-plane
+  host_vars: {node3: {kubelet_image_gc_high_threshold: 50, kubelet_image_gc_low_threshold: 80}}
+  expect: {<<: *join, category: kubelet-config, hosts: [node3], line: imageGCLowThresholdPercent}
+
 two-faults:
   fault: containerd cannot start on node2, and node3's kubelet has a flag that it rejects
   snapshot: control-plane

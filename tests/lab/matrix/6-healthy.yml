@@ -18,6 +18,14 @@ three-control-planes:
   search_secrets: true
   expect: *healthy
 
+reset:
+  fault: None; reset.yml takes the cluster down
+  snapshot: installed
+  playbook: reset.yml
+  tags: []
+  vars: {reset_confirmation: "yes", reset_restart_network: false}
+  expect: *healthy
+
 slow-etcd:
   fault: etcd is paused for three seconds in every seven
   snapshot: node
