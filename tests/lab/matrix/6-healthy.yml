@@ -18,6 +18,13 @@ three-control-planes:
   search_secrets: true
   expect: *healthy
 
+scale:
+  fault: None; scale.yml adds two workers
+  snapshot: control-plane
+  playbook: scale.yml
+  tags: []
+  expect: *healthy
+
 reset:
   fault: None; reset.yml takes the cluster down
   snapshot: installed
