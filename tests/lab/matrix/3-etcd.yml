@@ -44,6 +44,7 @@ clock-ahead:
         printf '%s\n' FAKETIME=+10m FAKETIME_DONT_FAKE_MONOTONIC=1 \
           LD_PRELOAD=/usr/lib/x86_64-linux-gnu/faketime/libfaketime.so.1 > /etc/clock.env
         echo 'Defaults env_file=/etc/clock.env' > /etc/sudoers.d/clock
+        cat /etc/clock.env >> /etc/environment
         mkdir /etc/systemd/system/systemd-journald.service.d
         printf '[Service]\nEnvironmentFile=/etc/clock.env\n' > /etc/systemd/system/systemd-journald.service.d/clock.conf
         systemctl daemon-reload

@@ -1,5 +1,5 @@
 ---
-# Faults that keep workers from joining a running control plane.
+# Faults that strike once the control plane is running.
 join-token-expired:
   fault: The join token has expired
   snapshot: control-plane

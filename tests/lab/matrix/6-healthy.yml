@@ -33,6 +33,13 @@ reset:
   vars: {reset_confirmation: "yes", reset_restart_network: false}
   expect: *healthy
 
+etcd-static-pod:
+  fault: None; kubeadm runs etcd as a static pod
+  snapshot: downloaded
+  groups: {etcd: [node1]}
+  vars: {etcd_deployment_type: kubeadm}
+  expect: *healthy
+
 slow-etcd:
   fault: etcd is paused for three seconds in every seven
   snapshot: node
@@ -45,3 +52,16 @@ slow-etcd:
         etcd=$(systemctl show --value -p MainPID etcd)
         while sleep 4; do kill -STOP $etcd; sleep 3; kill -CONT $etcd; done
   expect: {status: ok, category: etcd-slow}
+
+slow-link:
+  fault: The link to node3 carries 8 Mbit/s
+  snapshot: prepared
+  tags: [container-engine]
+  inject: [{hosts: [controller], run: tc qdisc add dev node3 root tbf rate 8mbit burst 32kb latency 400ms}]
+  expect: {<<: *healthy, slow_host: node3}
+
+newer-release:
+  fault: None; all of kubespray 2.31's cluster.yml, on ansible-core 2.18
+  release: 2.31.0
+  search_secrets: true
+  expect: *healthy
