@@ -53,9 +53,16 @@ def test_the_summary_holds_the_facts_of_the_run(scenario, words):
 
 def test_the_wrong_clock_is_named_and_not_the_host_that_complains():
     run = load_run([str(run_archive("clock-ahead"))])
-    for host in run.hosts.values():
-        host.clock_offset = 600 if host.name == "node3" else 0
-    assert "The clock of node3 is 10m 00s ahead" in build_report(run)["diagnosis"]["summary"]
+    run.streams = [stream for stream in run.streams if stream.host != "node1"]
+    diagnosis = build_report(run)["diagnosis"]
+    assert diagnosis["evidence"][0]["host"] != "node1"
+    assert "The clock of node1 is 10m 00s ahead" in diagnosis["summary"]
+
+
+def test_a_host_that_lags_in_downloads_is_told_to_check_its_link():
+    (finding,) = [each for each in report_on(run_archive("slow-link"))["findings"] if each["kind"] == "straggler"]
+    assert "slow link" in finding["summary"]
+    assert "On node3, time a download" in finding["next_steps"][0]
 
 
 def test_a_killed_kubeadm_is_told_by_the_check_that_it_never_finished():

@@ -184,6 +184,16 @@ def test_two_causes_in_one_task_are_two_findings(tmp_path):
     assert sorted(errors(install.report())) == [("package-manager", ["a"]), ("resource-exhaustion", ["b"])]
 
 
+def test_hosts_that_time_out_alike_for_two_reasons_get_two_sure_findings(tmp_path):
+    swap = '"command failed" err="failed to run Kubelet: running with swap on is not supported"'
+    install = Install(tmp_path).task("kubernetes/node : Start", 60)
+    install.task("kubernetes/kubeadm : Join", 240, {"a": KUBELET_DOWN, "b": KUBELET_DOWN})
+    install.crashes("a", "kubelet", range(30, 310, 10), BAD_FLAG).crashes("b", "kubelet", range(30, 310, 10), swap)
+    report = install.report()
+    assert report["diagnosis"]["confidence"] == "high"
+    assert sorted(errors(report)) == [("kubelet-config", ["a"]), ("node-prerequisite", ["b"])]
+
+
 def test_a_later_failure_with_its_own_cause_is_independent(tmp_path):
     install = Install(tmp_path).task("system_packages : Install", 9, {"a": APT_LOCK})
     report = install.task("download : Unpack", 9, {"b": DISK_FULL}).report()

@@ -100,8 +100,17 @@ class _Examiner:
         for result in failure.results:
             groups.setdefault(_error_key(result), []).append(result)
         largest = sorted(groups.values(), key=len, reverse=True)[:DIFFERENT_ERRORS_EXAMINED]
-        explanations = [self._explain_group(failure, results) for results in largest]
+        explanations = [each for results in largest for each in self._explain_alike(failure, results)]
         return sorted(explanations, key=lambda each: ("high", "medium", "low").index(each.diagnosis.confidence))
+
+    def _explain_alike(self, failure: Failure, results: list[HostResult]) -> list[_Explanation]:
+        """Hosts can time out in the same words for different reasons, which together look like rivals."""
+        together = self._explain_group(failure, results)
+        if together.diagnosis.confidence != "medium" or not 1 < len(results) <= HOSTS_EXAMINED:
+            return [together]
+        apart = [self._explain_group(failure, [result]) for result in results]
+        sure = {each.diagnosis.category for each in apart if each.diagnosis.confidence == "high"}
+        return apart if len(sure) > 1 else [together]
 
     def _explain_group(self, failure: Failure, results: list[HostResult]) -> _Explanation:
         logged = {log.host for log in self.node_logs}

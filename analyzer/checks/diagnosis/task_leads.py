@@ -55,7 +55,8 @@ def task_leads(failure: Failure, results: list[HostResult], signatures: Signatur
 def _statements(task: Task, result: HostResult, repeated: bool) -> Iterator[_Statement]:
     repeated = repeated or bool(_SECOND_TRY.search(task.name))
     first = result.attempts[0].error if result.attempts else None
-    if first:
+    # An attempt whose command succeeded in silence was retried for its `until`, and has no error to tell.
+    if first and (first.rc != 0 or first.message or first.stderr or first.stdout):
         yield _Statement(task, result, first, repeated)
     # Without the first attempt's own words, its length shows whether it got far enough to leave something behind.
     quick = task.duration is not None and task.duration < SHORTEST_REAL_ATTEMPT_SECONDS

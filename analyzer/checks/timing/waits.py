@@ -85,7 +85,13 @@ def _straggler(hosts: list[str], steps: list[Step]) -> Reason:
         detail = f"{host} took {duration(step.laggards[host])} longer than its peers' {duration(step.busy)}"
         evidence.append(step.evidence(detail, result))
     advice = [f"On {hosts[0]}, look at load, memory and disk with `vmstat 1 5`; then at the round trip to it."]
-    if in_one_task:
+    if _lag([step for step in steps if step.kind is Kind.FETCH]) > seconds / 2:
+        summary += " Most of the lag is in downloads, which points to a slow link or source."
+        advice = [
+            f"On {hosts[0]}, time a download from the same source with `curl -o /dev/null URL`, and look for errors "
+            "and limits with `ip -s link` and `tc qdisc`."
+        ]
+    elif in_one_task:
         advice.insert(0, f"See whether that task has more to do on {hosts[0]}, or waits for something there.")
     return Reason(
         Finding("straggler", "warning", summary, _main_role(costs, seconds), hosts, evidence, advice, seconds), costs
