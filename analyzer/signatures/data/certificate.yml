@@ -160,7 +160,6 @@ signatures:
       - '(?:server )?certificate verification failed'
       - 'error creating PKI assets'
       - 'SSL peer certificate or SSH remote key was not OK'
-      - 'tls: (?:oversized record|first record does not look like)'
       - 'certificate has expired'
     unless: 'TLS handshake error from'
     priority: -5
@@ -172,6 +171,20 @@ signatures:
       - 'Unable to connect to the server: x509: certificate has expired or is not yet valid'
       - 'grpc: addrConn.createTransport failed to connect. Err: connection error: desc = "transport: authentication handshake failed: remote error: tls: bad certificate"'
       - 'error execution phase certs/ca: ca certificate has expired'
+
+  # No certificate is involved, so whatever else the line names, such as an image or a proxy, comes first.
+  - id: peer-without-tls
+    kind: hint
+    category: certificate
+    pattern: 'tls: (?:oversized record|first record does not look like)'
+    unless: 'TLS handshake error from'
+    priority: -17
+    summary: On {host}, one end of a connection speaks TLS and the other does not.
+    next_steps:
+      - Compare http:// and https://, and the port, in the address that is called with what its server offers.
+    reference: Go crypto/tls
+    matches:
+      - 'transport: authentication handshake failed: tls: first record does not look like a TLS handshake'
 
   - id: certificate-task-failed
     kind: hint

@@ -28,12 +28,24 @@ etcd-too-old:
   vars: {kubeadm_ignore_preflight_errors: []}
   expect: {<<: *first_try, category: version-skew, line: ExternalEtcdVersion}
 
+swap-on:
+  fault: node1 shows an active swap file
+  snapshot: node
+  inject: [{hosts: [node1], run: "echo '/swapfile file 2097148 0 -2' >> /proc/swaps"}]
+  expect: {<<: *first_try, category: node-prerequisite, line: running with swap on is not supported}
+
 cgroup-driver-mismatch:
   fault: The kubelet uses cgroupfs and containerd uses systemd
   snapshot: node
   tags: [kubelet, control-plane]
   vars: {kubelet_cgroup_driver: cgroupfs}
   expect: {<<: *first_try, category: container-runtime, line: expected cgroupsPath to be of format}
+
+sandbox-image-missing:
+  fault: containerd's pause image is not in the registry
+  snapshot: node
+  inject: [{hosts: [node1], run: "sed -i s/pause:3.10.1/pause:3.8/ /etc/containerd/config.toml; systemctl restart containerd"}]
+  expect: {<<: *first_try, category: image-pull, line: failed to get sandbox image}
 
 certificate-expired:
   fault: The API server's client certificate for etcd has expired
