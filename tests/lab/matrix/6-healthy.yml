@@ -18,6 +18,17 @@ three-control-planes:
   search_secrets: true
   expect: *healthy
 
+second-run:
+  fault: None; all of cluster.yml again on an installed cluster
+  snapshot: installed
+  tags: []
+  # A second run waits for the control plane to be Ready, which takes a network configuration.
+  inject:
+    - hosts: [node1, node2, node3]
+      run: |
+        echo '{"cniVersion": "1.0.0", "name": "lab", "plugins": [{"type": "loopback"}]}' > /etc/cni/net.d/lab.conflist
+  expect: *healthy
+
 scale:
   fault: None; scale.yml adds two workers
   snapshot: control-plane
