@@ -126,6 +126,12 @@ def test_a_log_that_is_here_is_not_asked_for_again(tmp_path):
     assert steps
 
 
+def test_a_failed_health_check_asks_for_the_log_of_what_it_checked():
+    diagnosis = report_on(console_file("smoke"))["diagnosis"]
+    assert "The kubelet on node3" in diagnosis["summary"]
+    assert "journalctl -u kubelet" in diagnosis["next_steps"][0]
+
+
 def test_a_worker_is_not_asked_for_the_api_servers_log(tmp_path):
     refused = 'Get "https://10.0.0.1:6443/version": dial tcp 10.0.0.1:6443: connect: connection refused'
     install = Install(tmp_path).task("kubernetes/control-plane : Probe", 5, {"a": "not yet"}, "ignored")

@@ -65,7 +65,6 @@ signatures:
       - 'client rate limiter Wait returned an error'
       - 'Unable to connect to the server'
       - '\[-\]etcd(?:-readiness)? failed'
-      - 'Status code was (?:-1|50\d) and not \[200\]'
       - 'failed to create or update bootstrap token'
       - '(?:could not bootstrap the admin user|unable to create ClusterRoleBinding)'
       - 'couldn''t get current server API group list'
@@ -82,6 +81,70 @@ signatures:
     matches:
       - 'Error from server (Timeout): the server was unable to return a response in the time allotted, but may still be processing the request'
       - 'failed to getAPIEndpoint: could not retrieve API endpoints for node "cp-a" using pod annotations'
+
+  # The error of a health check does not say whom it asked, but the task's name does.
+  - id: api-server-check-fails
+    kind: symptom
+    components: [task]
+    tasks: 'api.?server|\bapi\b'
+    pattern: &no_good_answer 'Status code was (?:-1|50\d) and not \[200\]'
+    priority: -48
+    points_to: [kube-apiserver, etcd]
+    summary: The API server does not pass its health check.
+    reference: ansible-core modules/uri.py
+    matches:
+      - task: 'kubernetes-apps/ansible : Kubernetes Apps | Wait for kube-apiserver'
+        line: &refused 'Status code was -1 and not [200]: Request failed: <urlopen error [Errno 111] Connection refused>'
+    rejects:
+      - {task: 'web : Wait for the dashboard', line: *refused}
+
+  - id: scheduler-check-fails
+    kind: symptom
+    components: [task]
+    tasks: 'kube-scheduler'
+    pattern: *no_good_answer
+    priority: -48
+    points_to: [kube-scheduler]
+    summary: kube-scheduler on {host} does not pass its health check.
+    reference: ansible-core modules/uri.py
+    matches:
+      - {task: 'kubernetes/control-plane : Control plane | wait for kube-scheduler', line: *refused}
+
+  - id: controller-manager-check-fails
+    kind: symptom
+    components: [task]
+    tasks: 'controller-manager'
+    pattern: *no_good_answer
+    priority: -48
+    points_to: [kube-controller-manager]
+    summary: kube-controller-manager on {host} does not pass its health check.
+    reference: ansible-core modules/uri.py
+    matches:
+      - {task: 'kubernetes/control-plane : Control plane | wait for kube-controller-manager', line: *refused}
+
+  - id: etcd-check-fails
+    kind: symptom
+    components: [task]
+    tasks: 'wait for etcd'
+    pattern: *no_good_answer
+    priority: -48
+    points_to: [etcd]
+    summary: etcd does not pass the health check from {host}.
+    reference: ansible-core modules/uri.py
+    matches:
+      - {task: 'etcd : Wait for etcd up', line: *refused}
+
+  - id: kubelet-check-fails
+    kind: symptom
+    components: [task]
+    tasks: 'wait for (?:the )?kubelet'
+    pattern: *no_good_answer
+    priority: -48
+    points_to: [kubelet]
+    summary: The kubelet on {host} does not pass its health check.
+    reference: ansible-core modules/uri.py
+    matches:
+      - {task: 'kubelet : Wait for the kubelet to be healthy', line: *refused}
 
   - id: api-server-drops-request
     kind: symptom
