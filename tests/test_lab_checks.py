@@ -10,7 +10,7 @@ from tests.lab.commands import LabError
 from tests.lab.leaks import KINDS, search_for_secrets
 from tests.lab.recordings import trim_log
 from tests.lab.scenarios import Expectation, load_scenarios
-from tests.lab.score import misses, secret_misses
+from tests.lab.score import misses, note_misses, secret_misses
 from tests.lab.table import last_error
 
 KEY_BODY = "\n".join(base64.b64encode(bytes(range(start, start + 48))).decode() for start in (0, 60, 120))
@@ -55,6 +55,14 @@ def test_second_fault_must_be_cited_too():
     assert misses(report, expected) == ["nothing cites the other fault's 'proxyconnect'"]
     report["findings"] = [{"evidence": [{"text": "proxyconnect tcp"}]}]
     assert misses(report, expected) == []
+
+
+def test_a_note_during_a_healthy_run_is_a_miss():
+    ending = "spraylens: fetching logs from node1\nspraylens: fetched 1 host\n"
+    noted = f'spraylens: "etcd : Start" has been waiting\n{ending}'
+    healthy = Expectation("none", "ok")
+    assert note_misses(noted, healthy) == ['false alarm during the run: "etcd : Start" has been waiting']
+    assert note_misses(ending, healthy) == note_misses(noted, EXPECTED) == []
 
 
 def test_healthy_run_may_have_no_error_and_must_name_its_slow_host():

@@ -14,7 +14,7 @@ from .cache import Cache
 from .commands import LabError
 from .sandbox import Job, run_in_sandbox
 from .scenarios import MAIN_RELEASE, Scenario
-from .score import misses, report_on, secret_misses
+from .score import misses, note_misses, report_on, secret_misses
 from .snapshots import snapshot
 from .supplies import Supplies, build_ansible
 
@@ -48,6 +48,7 @@ class Lab:
         report = report_on(self.spraylens, recorded_run(output))
         (output / "report.json").write_text(json.dumps(report, indent=2))
         found = misses(report, scenario.expect)
+        found += note_misses((output / "output.log").read_text(), scenario.expect)
         if bool(outcome["exit_code"]) != (scenario.expect.status == "failed"):
             found.append(f"spraylens run exited with {outcome['exit_code']}")
         if "secrets" in outcome:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,12 @@ def misses(report: Report, expected: Expectation) -> list[str]:
     unreachable = {entry["host"] for entry in report["coverage"] if entry["state"] == "unreachable"}
     found += [f"coverage does not call {host} unreachable" for host in expected.unreachable if host not in unreachable]
     return found
+
+
+def note_misses(output: str, expected: Expectation) -> list[str]:
+    """While a healthy install runs, the watcher has nothing to say."""
+    notes = re.findall(r"^spraylens: (?!fetch)(.*)", output, re.MULTILINE) if expected.category == "none" else []
+    return [f"false alarm during the run: {note}" for note in notes]
 
 
 def secret_misses(search: dict[str, Any]) -> list[str]:
