@@ -116,6 +116,21 @@ signatures:
     matches:
       - 'tls: private key does not match public key'
 
+  - id: certificate-key-outdated
+    kind: cause
+    category: certificate
+    components: [task]
+    pattern:
+      - 'error decoding secret data with provided key'
+      - 'Secret "kubeadm-certs" was not found'
+    summary: '{host} cannot download the control plane''s certificates: the upload has expired, or has another key.'
+    next_steps:
+      - Run again with the first control plane node in any `--limit`, so that they are uploaded afresh. Without kubespray, run `kubeadm init phase upload-certs --upload-certs` there and join with the new key.
+    reference: kubeadm 1.34
+    matches:
+      - 'error downloading certs: error decoding secret data with provided key: cipher: message authentication failed'
+      - 'error downloading certs: error downloading the secret: Secret "kubeadm-certs" was not found in the "kube-system" Namespace.'
+
   - id: certificate-file-missing
     kind: hint
     category: certificate
@@ -125,11 +140,9 @@ signatures:
       - 'failure loading (?:\S+ )?(?:certificate|key)'
       - 'could not (?:find|read) (?:CA certificate|file) .{0,300}\.(?:pem|crt)'
       - '/ssl/\S+\.pem: Cannot stat'
-      - 'Secret "kubeadm-certs" was not found'
       - 'error downloading certs'
       - 'couldn''t load (?:external etcd''s|CA certificate|the (?:certificate|private key) file)'
       - 'existed but it could not be loaded properly'
-      - 'error decoding secret data with provided key'
       - 'unable to read client-(?:cert|key)'
       - '(?:Source|file|access) ''?\S+\.(?:pem|crt)''? (?:not found|is absent|does not exist)'
       - '(?:Can''t open|Could not (?:open file|read)|unable to load) .{0,300}(?:\.pem|CA private key|certificate)'

@@ -159,6 +159,19 @@ signatures:
     matches:
       - 'failed to start daemon: error initializing graphdriver: driver not supported'
 
+  - id: crictl-not-found
+    kind: hint
+    category: container-runtime
+    components: [task]
+    pattern: '\bcrictl: (?:command )?not found'
+    priority: -22
+    summary: crictl is not installed on {host}, or is not on root's PATH.
+    next_steps:
+      - On {host}, compare `ls /usr/local/bin/crictl` with `sudo sh -c 'command -v crictl'`. If only the second fails, add that directory to sudo's `secure_path`.
+    reference: bash and dash
+    matches:
+      - '/bin/bash: crictl: command not found'
+
   - id: runtime-error
     kind: hint
     category: container-runtime

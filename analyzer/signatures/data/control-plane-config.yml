@@ -84,7 +84,6 @@ signatures:
       - 'cannot unmarshal \w+ into Go struct field \w*(?:Configuration|APIServer|ControlPlaneComponent)'
       - '(?:apiServer|controlPlaneEndpoint|certSANs|etcd\.\w+)[\w.]*: (?:Invalid|Required) value'
       - 'invalid configuration(?: for GroupVersionKind|: )'
-      - 'unable to add a new control plane instance (?:to )?a cluster that doesn''t have a stable controlPlaneEndpoint'
       - 'unrecognized feature-gate key'
       - 'no InitConfiguration or ClusterConfiguration kind was found'
       - 'error converting YAML to JSON.{0,300}(?:kubeadm|Configuration)'
@@ -105,6 +104,18 @@ signatures:
       - 'apiServer.certSANs: Invalid value: "lb_1": altname is not a valid IP address'
       - 'v1beta1.ClusterConfiguration.APIServer: readObjectStart: expect { or n'
       - 'error unmarshaling configuration kubeadm.k8s.io/v1beta4: unknown field "timeout"'
+
+  - id: no-control-plane-endpoint
+    kind: cause
+    category: control-plane-config
+    components: [task]
+    pattern: 'unable to add a new control plane instance (?:to )?a cluster that doesn''t have a stable controlPlaneEndpoint'
+    summary: The cluster was made without a controlPlaneEndpoint, so {host} cannot join its control plane.
+    next_steps:
+      - Add `controlPlaneEndpoint` with `kubectl -n kube-system edit configmap kubeadm-config`, using an address that the API server's certificate names, and join again.
+    reference: kubeadm 1.34
+    matches:
+      - unable to add a new control plane instance to a cluster that doesn't have a stable controlPlaneEndpoint address
 
   - id: static-pod-manifest-invalid
     kind: cause

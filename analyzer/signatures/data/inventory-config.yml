@@ -180,6 +180,7 @@ signatures:
       - '''(?P<variable>\w{1,80})'' is undefined'
       - '(?:dict object|HostVarsVars(?: object)?|type ''\w+'')''? has no attribute ''(?P<variable>[^'']+)'''
       - 'AnsibleUndefinedVariable'
+      - 'got <class ''ansible\.template\.AnsibleUndefined''>'
       - 'The task includes an option with an undefined variable'
       - 'list object has no element'
       - 'No first item, sequence was empty'

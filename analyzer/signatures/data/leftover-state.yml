@@ -7,7 +7,6 @@ signatures:
     pattern:
       - '\[ERROR FileAvailable-[^\]]*\][^\n]{0,120}'
       - '\[ERROR DirAvailable-[^\]]*\][^\n]{0,120}'
-      - 'a Node with name "[^"]+" and status "Ready" already exists'
       - 'exists already but has got the wrong API Server URL'
       - 'exists already but has got the wrong CA cert'
     summary: '{host} still holds the files of an earlier install.'
@@ -18,6 +17,33 @@ signatures:
     reference: kubernetes 1.20 cmd/kubeadm/app/preflight/checks.go
     matches:
       - '[ERROR FileAvailable--etc-kubernetes-kubelet.conf]: /etc/kubernetes/kubelet.conf already exists'
+
+  - id: node-name-taken
+    kind: cause
+    category: leftover-state
+    components: [task]
+    pattern: 'a Node with name "(?P<node>[^"]+)" and status "Ready" already exists'
+    summary: The cluster already has a Ready node called {node}, so {host} cannot join under that name.
+    next_steps:
+      - See with `kubectl get node {node} -o wide` whether that is this machine. If it is another, give {host} a name of its own.
+      - step: If it is this machine and must join afresh, drain it, run `kubectl delete node {node}`, and run again.
+        destructive: true
+    reference: kubeadm 1.34
+    matches:
+      - 'error execution phase kubelet-start: a Node with name "w1" and status "Ready" already exists in the cluster.'
+
+  - id: mount-in-the-way
+    kind: hint
+    category: leftover-state
+    components: [task]
+    pattern: 'rmtree failed: \[Errno 16\] Device or resource busy'
+    priority: -19
+    summary: A directory on {host} cannot be deleted, because something is still mounted in it.
+    next_steps:
+      - On {host}, find the mount with `findmnt`, stop what uses it, unmount it, and run again.
+    reference: ansible-core modules/file.py
+    matches:
+      - "rmtree failed: [Errno 16] Device or resource busy: 'shm'"
 
   - id: port-in-use
     kind: cause

@@ -279,3 +279,16 @@ signatures:
     reference: containerd contrib/apparmor
     matches:
       - 'get apparmor_parser version: exec: "apparmor_parser": executable file not found in $PATH'
+
+  - id: owner-missing
+    kind: hint
+    category: node-prerequisite
+    components: [task]
+    pattern: 'ch(?:own|grp) failed: failed to look up (?P<what>user|group) (?P<name>[\w.-]{1,64})'
+    priority: 5
+    summary: '{host} has no {what} called {name} to own a file.'
+    next_steps:
+      - Kubespray makes its users in the adduser role, so run without `--tags` and `--skip-tags`. Otherwise create it, or correct `kube_owner`, `etcd_owner` or `kube_cert_group`.
+    reference: ansible-core module_utils/basic.py
+    matches:
+      - 'chown failed: failed to look up user kube'
