@@ -12,7 +12,7 @@ signatures:
     summary: '{host} still holds the files of an earlier install.'
     next_steps:
       - 'Make sure that {host} is not part of a cluster that you need: `ls /etc/kubernetes/manifests`.'
-      - step: Then clear it with `kubeadm reset`, or with kubespray's `reset.yml`, and run again.
+      - step: Then run `kubeadm reset` on {host}, and run again. Kubespray's `reset.yml` clears every host unless it is given `--limit`.
         destructive: true
     reference: kubernetes 1.20 cmd/kubeadm/app/preflight/checks.go
     matches:
@@ -53,7 +53,7 @@ signatures:
     summary: Port {port} on {host} is taken, usually by an earlier install.
     next_steps:
       - See what holds it with `ss -ltnp`, and stop it if it is another program, such as k3s or microk8s.
-      - step: If it is an earlier attempt, clear it with `kubeadm reset` or kubespray's `reset.yml`.
+      - step: If it is an earlier attempt, run `kubeadm reset` on {host}. Kubespray's `reset.yml` clears every host unless it is given `--limit`.
         destructive: true
     reference: kubernetes 1.20 cmd/kubeadm/app/preflight/checks.go
     matches:

@@ -34,3 +34,15 @@ two-faults:
     category: container-runtime
     line: containerd.sock
     second: {category: kubelet-config, line: "unknown flag: --container-runtime"}
+
+pod-network-missing:
+  fault: cluster.yml runs again on a cluster whose network plugin never came up
+  snapshot: installed
+  tags: [control-plane]
+  vars: {control_plane_node_become_ready_tries: 8}
+  expect:
+    role: kubernetes/control-plane
+    task: Wait for new control plane nodes to be Ready
+    hosts: [node1]
+    category: cni
+    line: cni plugin not initialized
