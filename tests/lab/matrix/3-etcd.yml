@@ -22,6 +22,8 @@ access-ip-at-odds:
 etcd-old-data:
   fault: node2 and node3 hold etcd data from earlier clusters
   snapshot: downloaded
+  # Some runs go on to back up node1's dead etcd, which waits for ever. This makes the backup fail instead.
+  vars: {etcd_backup_prefix: /dev/null}
   inject:
     - hosts: [node2, node3]
       run: |
