@@ -9,11 +9,13 @@ from ..facts.pod_network import PodNetwork
 from ..facts.records import ClusterNode
 from ..model.cluster import PLUGINS_WITHOUT_PODS, Cluster
 from ..model.cluster_state import ClusterState
-from ..model.state import NodeState
+from ..model.state import NodeState, Unit
 from ..wording import listed
 
 _LEASE_SECONDS = 20  # a kubelet renews its Lease every 10 s, and is called Ready for 40 s or more after its last
 _STEADY_RESTARTS, _STEADY_SECONDS = 3, 60
+_BACKDATED_SECONDS = 300  # by kube-controller-manager, when it signs a certificate
+_RESTART_SECONDS = 10  # the RestartSec of kubespray's kubelet.service
 _RUNTIMES = ("containerd", "crio", "docker")
 
 
@@ -43,9 +45,22 @@ def _stays_up(state: NodeState, names: Sequence[str]) -> bool:
     return any(
         each.name in names
         and (each.active, each.sub_state) == ("active", "running")
-        and ((each.restarts or 0) < _STEADY_RESTARTS or (each.seconds_in_state or 0) >= _STEADY_SECONDS)
+        and (
+            (each.restarts or 0) < _STEADY_RESTARTS
+            or (each.seconds_in_state or 0) >= _STEADY_SECONDS
+            or _is_up_since_it_joined(each, state)
+        )
         for each in state.units or ()
     )
+
+
+def _is_up_since_it_joined(unit: Unit, state: NodeState) -> bool:
+    """Until its join a kubelet exits by design, and systemd goes on counting those restarts."""
+    if unit.name != "kubelet" or not (state.collected and unit.seconds_in_state):
+        return False
+    started = state.collected - unit.seconds_in_state
+    own = (each for each in state.certificates or () if each.path.endswith("/kubelet-client-current.pem"))
+    return any(started < each.not_before + _BACKDATED_SECONDS + _RESTART_SECONDS for each in own)
 
 
 def _services(cluster: Cluster, nodes: Sequence[ClusterNode]) -> Iterator[str]:

@@ -64,15 +64,19 @@ def with_tags(launch: Launch, needed: Sequence[str]) -> Launch:
 
 
 def with_extra_vars(launch: Launch, pairs: Sequence[str]) -> Launch:
-    """Last, so that they win. An argument that sets one of them alone gives way."""
-    names = tuple(pair.partition("=")[0] + "=" for pair in pairs)
+    """Last, so that they win."""
+    kept = without_extra_vars(launch, [pair.partition("=")[0] for pair in pairs]).options
+    return replace(launch, options=[*kept, *(word for pair in pairs for word in ("-e", pair))])
+
+
+def without_extra_vars(launch: Launch, names: Sequence[str]) -> Launch:
+    """Only an argument that sets one of them alone goes."""
     old = [
         at
         for at, (option, value) in enumerate(pairwise(launch.options))
-        if option == "-e" and value.startswith(names) and " " not in value
+        if option == "-e" and value.partition("=")[0] in names and " " not in value
     ]
-    kept = [word for at, word in enumerate(launch.options) if at not in old and at - 1 not in old]
-    return replace(launch, options=[*kept, *(word for pair in pairs for word in ("-e", pair))])
+    return replace(launch, options=[word for at, word in enumerate(launch.options) if not {at, at - 1} & {*old}])
 
 
 def facts_playbook(course: Course, launch: Launch) -> str:

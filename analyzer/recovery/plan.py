@@ -10,7 +10,7 @@ from ..knowledge.recovery import Rerun
 from ..model.launch import quoted
 from ..model.run import Outcome, Run
 from .certainty import beyond_the_data, plain_rerun
-from .commands import command_line, facts_playbook, recover_command, side_command
+from .commands import command_line, facts_playbook, recover_command, side_command, without_extra_vars
 from .control_plane import api_down, no_network_yet, not_applied
 from .course import Course
 from .erasing import half_removed
@@ -156,7 +156,8 @@ def _controller_words(course: Course, resume: Resume) -> dict[str, str]:
         words["facts_command"] = side_command(launch, [facts_playbook(course, launch)])
         words["network_command"] = side_command(launch, launch.playbooks[:1], tags, first)
         # Kubespray tests it without `| bool`, so the text "false" would be true.
-        plain = replace(launch, options=[*launch.options, "-e", '{"upgrade_cluster_setup": false}'])
+        plain = without_extra_vars(launch, ["upgrade_cluster_setup"])
+        plain = replace(plain, options=[*plain.options, "-e", '{"upgrade_cluster_setup": false}'])
         words["config_command"] = side_command(plain, launch.playbooks[:1], ("control-plane",))
         words["recover_command"] = recover_command(course, launch)
     return words

@@ -12,7 +12,7 @@ from ..report.timing import ChangeItem
 from ..wording import duration, listed
 
 HOSTS_NAMED = 5
-RESUME = "Then resume, from the controller:"
+RESUME = "Resume, from the controller:"
 ALTERNATIVES = "Alternatives and last resorts, only where they apply:"
 _APART = ("DESTROYS DATA:", "Or ", "Or, ")  # how a last resort and an alternative begin
 LATER_CHANGES = "Later commits in your checkout may fix this:"
