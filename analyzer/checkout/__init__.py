@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ...plugins.plugin_utils.checkout.reader import Checkout
     from .quoted import TemplateLine
 
+_OF_THE_COMMAND_LINE = ("setter-left-out", "fact-left-out")
+
 
 @dataclass(slots=True)
 class Leads:
@@ -52,7 +54,8 @@ def follow(run: Run, analysis: Analysis, checkout: Checkout | None, last_good: C
 
         # A value of the operator's that is refused needs no look at kubespray's own.
         leads.templates = [] if is_the_operators else template_lines(checkout, failure)
-        changes, steps = look_into(checkout, failure, leads.templates, with_later_changes=not is_the_operators)
+        may_be_a_bug = not is_the_operators and diagnosis.signature not in _OF_THE_COMMAND_LINE
+        changes, steps = look_into(checkout, failure, leads.templates, with_later_changes=may_be_a_bug)
         first = step_to_the_fix(checkout, FailureText(run, diagnosis), changes)
         diagnosis = replace(diagnosis, later_changes=changes, next_steps=[*first, *diagnosis.next_steps, *steps])
     for finding in analysis.findings:

@@ -21,6 +21,11 @@ _TIMING_THAT_MATTERS = ("etcd-slow", "budget", "regression")
 _STANDINGS = {"done": "done", "failed": "failed", "not_started": "still to do", "cordoned": "left cordoned"}
 
 
+def host_count(report: Report) -> int:
+    """Kubespray runs a few tasks on the controller, which counts only where it is all there is."""
+    return sum(host["name"] != "localhost" for host in report["hosts"]) or len(report["hosts"])
+
+
 def is_unhealthy(report: Report) -> bool:
     """A clean recap over a broken cluster, by the cluster's own answers or by the nodes' logs."""
     broken = report["cluster"]["status"] in ("degraded", "down")

@@ -27,7 +27,10 @@ _WITHOUT_EFFECT = (
     "setting-overridden", "setting-overridden-by-a-role", "setting-file-not-read", "setting-not-given",
     "setting-given-to-others",
 )  # fmt: skip
-_CATEGORIES = {"kubelet": "kubelet-config", **dict.fromkeys((*CONTROL_PLANE, "kubeadm"), "control-plane-config")}
+_CATEGORIES = {
+    "kubelet": "kubelet-config", "containerd": "container-runtime", "CoreDNS": "dns",
+    **dict.fromkeys((*CONTROL_PLANE, "kubeadm"), "control-plane-config"),
+}  # fmt: skip
 _MIB = 1 << 20
 
 

@@ -41,6 +41,19 @@ CASES = {
         {},
         [r'error kubelet .*"500MB".* on three\.$'],
     ),
+    "default runtime": (
+        {"host_vars/two.yml": "node_runtime: nvidia"},
+        {},
+        ['error containerd .*"nvidia" for default_runtime_name.*defines: runc'],
+    ),
+    "defined runtime": ({K8S: "node_runtime: nvidia\nnode_runtimes: [runc, nvidia]"}, {}, []),
+    "name server by name": (
+        {K8S: "node_upstreams: [192.0.2.1, dc.test]"},
+        {},
+        ['error CoreDNS .*"dc.test" for forward,'],
+    ),
+    "name server by name, later": ({K8S: "node_upstreams: [dc.test]\ncoredns_version: 1.14.4"}, {}, []),
+    "name servers": ({K8S: "node_upstreams: ['tls://192.0.2.1:853', '[fe80::1%eth0]:53', '::2', /etc/a.conf]"}, {}, []),
     "conflict": ({K8S: "node_grace: 10s"}, {}, ["error .*no longer than shutdownGracePeriod"]),
     "undefined": (
         {K8S: "node_banner: '{{ site_name }}'"},

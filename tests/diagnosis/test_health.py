@@ -44,7 +44,10 @@ def test_all_was_seen(tmp_path):
 
 @pytest.mark.parametrize(("joined_ago", "status"), [(32, "healthy"), (90, "not checked")])
 def test_restarts_from_before_the_join_do_not_count(joined_ago, status, tmp_path):
-    path, dates = "/var/lib/kubelet/pki/kubelet-client-current.pem", {"not_before": NOW - 300 - joined_ago, "not_after": 4e9}
+    path, dates = (
+        "/var/lib/kubelet/pki/kubelet-client-current.pem",
+        {"not_before": NOW - 300 - joined_ago, "not_after": 4e9},
+    )
     services = [unit("kubelet", restarts=6, seconds_in_state=30), unit("containerd")]
     own = line("certificate", path=path, subject="", issuer="", **dates)
     assert judged(tmp_path, b=[*services, own, *PROBED])["cluster"]["status"] == status

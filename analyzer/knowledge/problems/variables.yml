@@ -105,7 +105,7 @@ signatures:
     explains: *any_variable
     summary: An earlier task of {role|the playbook} sets {variable}, and this run's {options} left that task or its host out.
     next_steps:
-      - &run_it_all Run without {options|--limit and --tags}. A --limit must include the first control plane node and the etcd nodes, or come after a run of playbooks/facts.yml without one.
+      - &run_it_all A --limit must come after a run of playbooks/facts.yml without one, or include the first control plane node and the etcd nodes. If the task then fails again, run without {options|--limit and --tags}.
 
   - id: setter-never-ran
     kind: hint

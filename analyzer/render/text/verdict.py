@@ -100,7 +100,7 @@ def _paint_label(line: str, terminal: Terminal) -> str:
 
 def _headline(report: Report, terminal: Terminal) -> str:
     word, style = VERDICTS["unhealthy" if guidance.is_unhealthy(report) else report["status"]]
-    run, hosts = report["run"], len(report["hosts"])
+    run, hosts = report["run"], guidance.host_count(report)
     installer = run["installer"] if run["installer"] != "ansible" else None
     facts = [
         " ".join(filter(None, [installer, run["command"]])),

@@ -14,6 +14,7 @@ from ..tables import table_beside
 from .dry_run.expressions import PLACEHOLDER
 from .dry_run.scope import Host
 from .faults import Fault, setting_fault, shown
+from .line_formats import entries_of
 from .templates import Rendered
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)"
@@ -22,7 +23,10 @@ _SPAN = rf"({_NUMBER})(ns|us|µs|ms|s|m|h)"
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
 _DOMAIN = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*"
 _WORKLOADS = ("Pod", "Deployment", "DaemonSet", "StatefulSet", "Job")
-_COMPONENTS = {"KubeletConfiguration": "kubelet", "KubeProxyConfiguration": "kube-proxy", "etcd.env": "etcd"}
+_COMPONENTS = {
+    "KubeletConfiguration": "kubelet", "KubeProxyConfiguration": "kube-proxy", "etcd.env": "etcd",
+    "containerd": "containerd", "Corefile": "CoreDNS",
+}  # fmt: skip
 _SIGNALS = re.compile(
     r"(?:memory|allocatableMemory|pid)\.available|(?:node|image|container)fs\.(?:available|inodesFree)"
 )
@@ -65,6 +69,12 @@ def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network | None:
     return ipaddress.ip_network(text, strict=False) if "/" in text else None
 
 
+def _is_name_server(field: Field) -> bool:
+    server = re.sub(r"^\w+://|%[^\]:]+", "", field.text)
+    with_port = re.sub(r"^\[(.*)\](?::\d+)?$|^([^:]*):\d+$", r"\1\2", server)
+    return server.startswith("/") or _parses(ipaddress.ip_address, with_port)
+
+
 def _matching(pattern: str) -> Callable[[Field], bool]:
     return lambda field: re.fullmatch(pattern, field.text) is not None
 
@@ -103,6 +113,7 @@ _TYPES: dict[str, tuple[Callable[[Field], bool], str]] = {
     ),
     "port range": (_matching(r"\d+(?:[-+]\d+)?"), "a range such as 30000-32767"),
     "address": (lambda field: _parses(ipaddress.ip_address, field.text), "an IP address"),
+    "name server": (_is_name_server, "an IP address, with or without a port"),
     "domain": (_matching(_DOMAIN), "a domain name in lower case"),
     "name or address": (
         lambda field: _matching(rf"(?i)(?:\*\.)?{_DOMAIN}")(field) or _parses(ipaddress.ip_address, field.text),
@@ -151,12 +162,8 @@ def _tables() -> dict[str, Any]:
 
 def documents_of(rendered: Rendered) -> Iterator[tuple[str, dict[str, Field]]]:
     """Each document that has rules, with its kind and its known fields by their paths."""
-    if rendered.destination == "etcd.env":
-        pairs = ((number, *line.partition("=")) for number, line in enumerate(rendered.text.split("\n")))
-        yield (
-            "etcd.env",
-            {name: Field(text, "str", at) for at, name, _, text in pairs if text and PLACEHOLDER not in text},
-        )
+    if plain := entries_of(rendered):
+        yield plain[0], {path: Field(text, "str", line) for path, text, line in plain[1]}
     for document in rendered.documents:
         kind = entries(document).get("kind", (0, None))[1]
         if kind and kind.id == "scalar" and _rules(kind.value):
@@ -191,6 +198,7 @@ def rejected_values(rendered: Rendered, kind: str, fields: dict[str, Field]) -> 
         *_kubelets_conflicts(texts),
         *_ranges_conflicts(texts),
         *_etcds_conflicts(texts),
+        *_containerds_conflicts(texts),
     ):
         field = fields[path]
         reads = {name for each in paths if each in fields for name in rendered.line(fields[each].line).reads}
@@ -266,6 +274,12 @@ def _etcds_conflicts(texts: dict[str, str]) -> Iterator[Conflict]:
         election, heartbeat = (texts.get(path, "") for path in paths)
         if election.isdecimal() and heartbeat.isdecimal() and not 5 * int(heartbeat) <= int(election) <= 50_000:
             yield paths[0], "at least five times the heartbeat interval, and at most 50000", paths
+
+
+def _containerds_conflicts(texts: dict[str, str]) -> Iterator[Conflict]:
+    runtimes = {path: text for path, text in texts.items() if path.startswith("runtimes/")}
+    if runtimes and texts.get(path := "default_runtime_name") not in (None, *runtimes.values()):
+        yield path, f"a runtime that the same file defines: {', '.join(runtimes.values())}", [path]
 
 
 def reserved(rendered: Rendered, fields: dict[str, Field]) -> Iterator[Fault]:

@@ -72,6 +72,9 @@ etcd.env:
   choices:
     ETCD_LOG_LEVEL: [debug, info, warn, error, dpanic, panic, fatal]
 
+Corefile:
+  name server: [forward/**]
+
 Workload:
   quantity: ['**/resources/limits/*', '**/resources/requests/*']
   string: ['**/env/*/value', '**/nodeSelector/*']

@@ -41,3 +41,6 @@
   when: node_marks is defined and node_marks is not mapping
 
 - include_role: {name: "plugin/{{ node_plugin }}"}
+
+- {name: Configure containerd, template: {src: containerd.toml.j2, dest: /etc/containerd/config.toml}}
+- {name: Configure CoreDNS, template: {src: coredns-config.yml.j2, dest: /etc/coredns-config.yml}}
