@@ -17,6 +17,7 @@ from .model.findings import Finding
 from .model.planned import Collected, Proposal
 from .model.run import Run
 from .recovery import node_commands
+from .regexes import regex
 from .rules import CHECKS, RULES
 from .rules.claims import Problem, doubted, meaning_of
 from .rules.rule import Check
@@ -44,7 +45,7 @@ _TELL_APART = (
     "fault",
 )
 _MOST_EVIDENCE = 5
-_OF_A_RECORDED_RUN = re.compile(r" [^.`]*`spraylens fetch`[^.]*\.")
+_OF_A_RECORDED_RUN = regex(r" [^.`]*`spraylens fetch`[^.]*\.")
 
 
 @dataclass(frozen=True)

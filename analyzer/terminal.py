@@ -6,8 +6,10 @@ import os
 import re
 from typing import TextIO
 
+from .regexes import regex
+
 # C0 and C1 controls, line separators, the bidirectional overrides, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = regex("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:

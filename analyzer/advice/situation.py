@@ -19,12 +19,13 @@ from ..model.launch import quoted
 from ..model.run import HostResult, Run
 from ..model.tasks import is_task
 from ..recovery.commands import ad_hoc, side_command
+from ..regexes import regex
 from ..wording import listed
 from . import words
 
 _USUAL_BIN_DIR = "/usr/local/bin"
-_PLAIN_DIRECTORY = re.compile(r"/[\w/.-]*")
-_SUDO_OF_AN_INSTALLED_PROGRAM = re.compile(
+_PLAIN_DIRECTORY = regex(r"/[\w/.-]*")
+_SUDO_OF_AN_INSTALLED_PROGRAM = regex(
     r"`sudo (?=(?:kubectl|kubeadm|crictl|nerdctl|ctr|containerd|etcdctl\.sh|calicoctl\.sh) )"
 )
 _REFRESH = {"apt-get": "apt-get update", "dnf": "dnf makecache", "yum": "yum makecache", "zypper": "zypper refresh"}

@@ -5,26 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from ..regexes import regex
+
 _LONGEST_TEXT = 8000
-_URL = re.compile(r"""https?://(?:\[redacted\]|\[[\da-f:]+\]|[^\s"'<>\\`()\[\]]){1,1000}""", re.IGNORECASE)
+_URL = regex(r"""https?://(?:\[redacted\]|\[[\da-f:]+\]|[^\s"'<>\\`()\[\]]){1,1000}""", re.IGNORECASE)
 # Errors also link to pages that explain them.
-_DOCUMENTATION = re.compile(
+_DOCUMENTATION = regex(
     r"//(?:docs\.|www\.|kubernetes\.io/|curl\.(?:haxx\.)?se/|access\.redhat\.com/)|/(?:docs?|issues|wiki)/"
 )
-_IMAGE = re.compile(
+_IMAGE = regex(
     r"""\b(?:[Ii]mage|reference|pull(?: --quiet)?)[ =:]{1,2}\\{0,4}["']?"""
     r"(?P<image>[a-z0-9][\w.:-]{0,200}(?:/[\w.-]{1,100}){0,6}(?::\w[\w.-]{0,127}|@sha256:[0-9a-f]{64}))(?![\w/])"
 )
-_IMAGE_IN_A_REQUEST = re.compile(r"https?://([\w.:-]{1,200})/v2/([\w./-]{1,200})/manifests/(\w[\w.-]{0,127})(?![\w:])")
-_PATH = re.compile(r"""(?:(?<=[\s"'=(])|^)(?:/[\w.@+~-]{1,200}){1,20}""")
+_IMAGE_IN_A_REQUEST = regex(r"https?://([\w.:-]{1,200})/v2/([\w./-]{1,200})/manifests/(\w[\w.-]{0,127})(?![\w:])")
+_PATH = regex(r"""(?:(?<=[\s"'=(])|^)(?:/[\w.@+~-]{1,200}){1,20}""")
 _ADDRESS = r"(?:\[(?P<six>[\da-f:]{2,45})\]|(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}))"
 _ENDPOINTS = (
-    re.compile(rf"(?:dial (?:tcp|udp)[46]? (?:\S{{1,60}}->)?|->|connection to the server ){_ADDRESS}:(?P<port>\d+)"),
-    re.compile(rf"connect to (?:host )?{_ADDRESS}(?: port |:)(?P<port>\d+)"),
-    re.compile(rf"\b(?P<scheme>https?)://(?:[^\s/@]{{1,200}}@)?{_ADDRESS}(?::(?P<port>\d+))?"),
+    regex(rf"(?:dial (?:tcp|udp)[46]? (?:\S{{1,60}}->)?|->|connection to the server ){_ADDRESS}:(?P<port>\d+)"),
+    regex(rf"connect to (?:host )?{_ADDRESS}(?: port |:)(?P<port>\d+)"),
+    regex(rf"\b(?P<scheme>https?)://(?:[^\s/@]{{1,200}}@)?{_ADDRESS}(?::(?P<port>\d+))?"),
 )
-_LOOKED_UP = re.compile(r"""(?:\blookup |[Rr]esolve host(?:name)?:? |resolv(?:e|ing) ['"])([\w-]{1,63}(?:\.[\w-]+)*)""")
-_SSH_TARGET = re.compile(r"""(?:ssh-keygen -f \S+ -R |[Hh]ost key for |is known for )\\?["']?([\w.:\[\]-]*[\w\]])""")
+_LOOKED_UP = regex(r"""(?:\blookup |[Rr]esolve host(?:name)?:? |resolv(?:e|ing) ['"])([\w-]{1,63}(?:\.[\w-]+)*)""")
+_SSH_TARGET = regex(r"""(?:ssh-keygen -f \S+ -R |[Hh]ost key for |is known for )\\?["']?([\w.:\[\]-]*[\w\]])""")
 _RUNTIMES = (("crio", r"\bcri-?o\b"), ("docker", r"cri-dockerd|\bdockerd\b|docker\.s"), ("containerd", "containerd"))
 _NETWORK_PLUGINS = tuple((name, name) for name in ("calico", "cilium", "flannel", "kube-router", "kube-ovn"))
 _PACKAGE_MANAGERS = (

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...plugins.plugin_utils.checkout.records import Feed, OwnSetting, quotes
 from ...plugins.plugin_utils.settings.places import OF_ONE_HOST, Place
+from ..regexes import regex
 from ..wording import listed
 from .failure import FailureText, base_name, squashed
 
@@ -26,8 +27,8 @@ SHOWN, STRONG = 35, 75
 OF_SETTINGS = ("unknown", "inventory-config", "kubelet-config", "control-plane-config", "container-runtime")
 _STEM = 6  # "reserved" and "reservation"
 _OTHER_HOSTS = 50
-_LINE = re.compile(r"(?:line |\(|^:)(\d{1,5})\b")
-_NO_QUANTITY = re.compile(r"[\d.]+(?:[kKmMgGtT]i?[bB]|[gtK]|[kmgt]i)")
+_LINE = regex(r"(?:line |\(|^:)(\d{1,5})\b")
+_NO_QUANTITY = regex(r"[\d.]+(?:[kKmMgGtT]i?[bB]|[gtK]|[kmgt]i)")
 _OF_A_DOWNLOAD = ("_url", "_checksum", "_image_repo", "_image_tag")
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..regexes import regex
 from .git import GitError, Repository
 
 _LOG = ("log", "--no-merges", "--reverse", "--format=%x00%H %B%x00")
 _PATCH = ("--patch", "--unified=0", "--find-renames")
-_BACKPORT_MARKS = re.compile(r"^\[release-[\d.]+\] *|(?: \(#\d+\))+$")
+_BACKPORT_MARKS = regex(r"^\[release-[\d.]+\] *|(?: \(#\d+\))+$")
 
 
 class Hunk(NamedTuple):

@@ -10,12 +10,13 @@ from typing import Any
 
 from ..knowledge.kubespray.defaults import plain_defaults
 from ..knowledge.kubespray.route import Range
+from ..regexes import regex
 from .git import GitError, Repository, opened
 
 _SECONDS = 20
-_DEFAULTS = re.compile(r"roles/.+/defaults/(?!.*checksums).+\.ya?ml")
-_KUBELETS = re.compile(r"(?m)^kubelet_checksums:\n((?: .*\n)+)")
-_TAG = re.compile(r"v2\.(\d+)\.(\d+)")
+_DEFAULTS = regex(r"roles/.+/defaults/(?!.*checksums).+\.ya?ml")
+_KUBELETS = regex(r"(?m)^kubelet_checksums:\n((?: .*\n)+)")
+_TAG = regex(r"v2\.(\d+)\.(\d+)")
 
 
 def read_history(root: Path, revision: str, unknown_series: range) -> tuple[dict[str, Any] | None, dict[int, Range]]:

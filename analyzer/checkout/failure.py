@@ -11,13 +11,14 @@ from ..diagnosis import Diagnosis
 from ..facts.phrasing import is_idle_remark
 from ..model.components import UNKNOWN, component_of
 from ..model.run import HostResult, Run, Task, TaskError
+from ..regexes import regex
 
 _HOSTS_LOOKED_AT = 20
 _LONGEST_TEXT = 6000
 # What a template or a task gets wrong can show as any of these, however sure the diagnosis is.
 _OF_KUBESPRAYS_MAKING = ("kubespray-bug", "kubelet-config", "control-plane-config", "node-authorization", "cni")
-_NO_SUCH_THING = re.compile(r"(?i)not found|no package|no match|manifest unknown|serviceaccount:")
-_BOILERPLATE = re.compile(r"The error appears to be in .*|The offending line appears.*", re.DOTALL)
+_NO_SUCH_THING = regex(r"(?i)not found|no package|no match|manifest unknown|serviceaccount:")
+_BOILERPLATE = regex(r"The error appears to be in .*|The offending line appears.*", re.DOTALL)
 
 
 class FailureText:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,12 +11,13 @@ from ...plugins.plugin_utils.checkout.identity import ansible_range, commit_of, 
 from ...plugins.plugin_utils.checkout.records import Identity
 from ..facts.failures import find_failures
 from ..model.run import ANSIBLE_ERROR, UNNAMED, Run
+from ..regexes import regex
 from .failure import words_of
 
 if TYPE_CHECKING:
     from ...plugins.plugin_utils.checkout.reader import Checkout
 
-_POSITION = re.compile(r"(?:appears to be in '|Origin: )([^'\n]{1,1000}?\.ya?ml)(?:': line |:)(\d{1,6})")
+_POSITION = regex(r"(?:appears to be in '|Origin: )([^'\n]{1,1000}?\.ya?ml)(?:': line |:)(\d{1,6})")
 
 
 def open_checkout(run: Run, given: Path | None) -> Checkout | None:

@@ -11,15 +11,16 @@ from ...plugins.plugin_utils.checkout.reader import Checkout, kind_of
 from ...plugins.plugin_utils.checkout.records import quotes
 from ...plugins.plugin_utils.checkout.tasks import role_of
 from ..model.components import component_of
+from ..regexes import regex
 from .failure import FailureText, base_name
 from .terms import terms_of
 
 MOST_TEMPLATES = 2
 _MOST_HOLDERS = 6  # a word that more templates have does not point to one
 _LARGEST_WRITTEN = 60_000  # larger ones are other projects' CRDs, which hold every word
-_ACCOUNT = re.compile(r"system:serviceaccount:[\w-]+:([\w-]+)\\*\"? cannot ")
-_BOUND = re.compile(r"roleRef:\n(?: +(?:apiGroup|kind):.*\n)* +name: (\S+)")
-_ROLE = re.compile(r"^kind: (?:Cluster)?Role$", re.MULTILINE)
+_ACCOUNT = regex(r"system:serviceaccount:[\w-]+:([\w-]+)\\*\"? cannot ")
+_BOUND = regex(r"roleRef:\n(?: +(?:apiGroup|kind):.*\n)* +name: (\S+)")
+_ROLE = regex(r"^kind: (?:Cluster)?Role$", re.MULTILINE)
 
 
 class TemplateLine(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -18,15 +17,16 @@ from ...plugins.plugin_utils.checkout.tasks import TaskSource, tasks_in
 from ..diagnosis import Diagnosis
 from ..knowledge.kubespray.providers import SETTINGS, provider_of
 from ..model.run import Outcome
+from ..regexes import regex
 from ..wording import listed, whole_words
 from .failure import FailureText, base_name
 from .task_finder import fits
 
 MOST_VARIABLES = 8
 _LONGEST_QUOTE = 300
-_UNDEFINED = re.compile(r"'(\w+)' is undefined|has no attribute '(\w+)'")
-_NOT_FOUND = re.compile(r"Could not find or access '([^'\n]+)'")
-_WRONG_TYPE = re.compile(
+_UNDEFINED = regex(r"'(\w+)' is undefined|has no attribute '(\w+)'")
+_NOT_FOUND = regex(r"Could not find or access '([^'\n]+)'")
+_WRONG_TYPE = regex(
     r"requires a (list|dictionary)|must resolve to a '(list)'|expects a (dict|list)|lookup expects a (dictionary)"
 )
 

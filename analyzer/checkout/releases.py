@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
+from ..regexes import regex
 from .git import Repository
 
-_TAG = re.compile(r"refs/tags/(v?(\d{1,4})\.(\d{1,4})\.(\d{1,4}))")
+_TAG = regex(r"refs/tags/(v?(\d{1,4})\.(\d{1,4})\.(\d{1,4}))")
 # Other branches hold proposals, not changes.
-_BRANCH = re.compile(r"refs/(?:heads|remotes/.+)/(?:master|main|release-(\d{1,4})\.(\d{1,4}))")
+_BRANCH = regex(r"refs/(?:heads|remotes/.+)/(?:master|main|release-(\d{1,4})\.(\d{1,4}))")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,14 @@ from ...plugins.plugin_utils.settings.places import Place, Places
 from ..diagnosis import Diagnosis
 from ..knowledge.variables import Mention, variables_named
 from ..model.run import Run
+from ..regexes import regex
 from .clues import ADVISED, OF_SETTINGS, READ, SHOWN, STRONG, VALUE, clues_to, place_in_force
 from .failure import FailureText
 
 MOST_SETTINGS = 5
 MOST_ALIKE = 3  # places of one name, or variables for one reason
 MOST_DEFAULTS = 2
-_LOOKS = re.compile(r"(?:Look in|Check) `[^.]*\.$")
+_LOOKS = regex(r"(?:Look in|Check) `[^.]*\.$")
 
 
 class Suspect(NamedTuple):

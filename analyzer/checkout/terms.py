@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
+from ..regexes import regex
 
 _MOST_TERMS = 60
-_TOKEN = re.compile(r"-{0,2}[A-Za-z_][\w.-]*\w")
-_QUOTED = re.compile(r"""["']([A-Za-z][\w./-]{3,80})\\*["'](?!:)""")
-_IS_A_NAME = re.compile(r"^--|[a-z][A-Z]|[A-Za-z][_.-][A-Za-z]|[a-z]\d")
-_BEFORE_A_VERSION = re.compile(r"(\w+(?:-[a-z]+)+)-v?\d+\.\d")
+_TOKEN = regex(r"-{0,2}[A-Za-z_][\w.-]*\w")
+_QUOTED = regex(r"""["']([A-Za-z][\w./-]{3,80})\\*["'](?!:)""")
+_IS_A_NAME = regex(r"^--|[a-z][A-Z]|[A-Za-z][_.-][A-Za-z]|[a-z]\d")
+_BEFORE_A_VERSION = regex(r"(\w+(?:-[a-z]+)+)-v?\d+\.\d")
 # Ansible, Go and Kubernetes say these in errors of every kind.
-_OF_EVERY_ERROR = re.compile(
+_OF_EVERY_ERROR = regex(
     r"Ansible\w+|ansible\.\S+|HostVars\w*|non-zero|none|true|false|kube-system|no_log|\S+\.(?:go|py)|k8s\.io|kubernetes\.io|cluster\.local"
     r"|(?:node|eth|ens)\d+|amd64|x86_64|sha256|python3\S*|v1|ipv[46]|IPv[46]|apiVersion|stderr|stdout|admin\.conf|--kubeconfig"
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...plugins.plugin_utils.checkout.records import FailedSource, quotes
 from ...plugins.plugin_utils.checkout.tasks import role_of
+from ..regexes import regex
 from .commits import Commit, Hunk
 from .failure import FailureText, base_name, squashed
 from .quoted import TemplateLine
@@ -19,12 +20,12 @@ _MOST_COMMITS_WITH_A_WORD = 8
 _MOST_FILES_OF_A_FIX = 8
 _LONGEST_HUNK = 4000  # a file that is added or deleted whole has every word
 _WORDS_OF_A_PHRASE = 5
-SAYS_FIX = re.compile(r"(?i)\b(?:fix|bug|correct|broken|missing|fail|error|undefined|revert|avoid|prevent|handle)")
-_SAYS_OTHER_WORK = re.compile(r"(?i)\b(?:feat|refactor|replace|rename|clean|bump|chore|lint|style|introduce)")
-_OF_ANSIBLE = re.compile(r"(?i)undefined|conditional|templat|has no (?:attribute|element)|filter|expected dicts|\{\{")
-_UNDEFINED = re.compile("' is undefined|has no attribute")
-_NAME = re.compile(r"""^[-+]?\s*- name: ["']?(.*?)["']?\s*$""", re.MULTILINE)
-_STOCK_PHRASES = re.compile(
+SAYS_FIX = regex(r"(?i)\b(?:fix|bug|correct|broken|missing|fail|error|undefined|revert|avoid|prevent|handle)")
+_SAYS_OTHER_WORK = regex(r"(?i)\b(?:feat|refactor|replace|rename|clean|bump|chore|lint|style|introduce)")
+_OF_ANSIBLE = regex(r"(?i)undefined|conditional|templat|has no (?:attribute|element)|filter|expected dicts|\{\{")
+_UNDEFINED = regex("' is undefined|has no attribute")
+_NAME = regex(r"""^[-+]?\s*- name: ["']?(.*?)["']?\s*$""", re.MULTILINE)
+_STOCK_PHRASES = regex(
     r"The task includes an option with an undefined variable|The error was|non-zero return code|The conditional check"
     r"|error while evaluating conditional|timed out waiting for the condition|[Nn]o such file or directory"
     r"|context deadline exceeded|connection refused|the output has been hidden[^\n]*"

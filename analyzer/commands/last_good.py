@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,10 +15,11 @@ from ..model.run import Run
 from ..readers.load import load_run
 from ..readers.trace.reader import read_trace
 from ..readers.trace.summary import RunSummary, same_cluster, summarize
+from ..regexes import regex
 from ..store import LOGS_NAME, TRACE_NAME, list_runs, runs_in
 
 _MOST_TRIED = 5
-_APPLIES_NO_SETTINGS = re.compile(r"(?:^|[. ])(?:reset|facts|remove.node)(?:\.ya?ml)?$")
+_APPLIES_NO_SETTINGS = regex(r"(?:^|[. ])(?:reset|facts|remove.node)(?:\.ya?ml)?$")
 _EVENTS = tuple(f'{{"event":"{kind}"' for kind in ("inventory", "checkout", "settings"))
 
 

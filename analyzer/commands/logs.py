@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import math
-import re
 import sys
 from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
@@ -12,6 +11,7 @@ from datetime import datetime, timezone
 from ..errors import InputError
 from ..model.run import Level, Run
 from ..readers.logs.stamps import DAY, Clock, iso_stamp
+from ..regexes import regex
 from ..report.interleave import Entry, Filters, chosen_tasks, interleave
 from ..terminal import printable
 from ..wording import listed
@@ -24,7 +24,7 @@ _EXAMPLES = """examples:
   spraylens logs console.log logs/ --since 14:20 --until 14:25
 """
 _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
-_TIME = re.compile(
+_TIME = regex(
     rf"(?P<day>\d{{4}}-\d\d-\d\d[T ])?(?P<minute>{_CLOCK})(?P<second>:[0-5]\d(?:\.\d+)?)?(?P<zone>Z|[+-]\d\d:?\d\d)?"
 )
 _LEVEL_WIDTH = max(len(level.name) for level in Level)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from ..facts.records import LogEvent, Timing
 from ..model.run import Level, Run
+from ..regexes import regex
 from ..rules.claims import Problem, Strength
 from .conditions import Conditions
 from .verdict import Diagnosis
 from .walk import Walk
 
-_NAMESPACE = re.compile(r'\bpod="([\w-]+)/')
+_NAMESPACE = regex(r'\bpod="([\w-]+)/')
 
 
 def are_whole_nodes(run: Run) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,13 +10,14 @@ from ..knowledge.signatures.signature import Advice, Command, Step
 from ..model.cluster import PLUGINS_WITHOUT_PODS, Cluster
 from ..model.components import Component, component_of, pod_log_command
 from ..model.run import Run
+from ..regexes import regex
 from ..rules.claims import Link
 from .conditions import Conditions
 from .scope import Scope
 from .walk import Walk
 
 MOST_LOGS_TO_ASK_FOR = 2
-_UNIT_NAME = re.compile(r"\w[\w@.-]*")
+_UNIT_NAME = regex(r"\w[\w@.-]*")
 
 
 class MissingLog(NamedTuple):

@@ -2,43 +2,43 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ..model.findings import Evidence
 from ..model.run import Level
+from ..regexes import regex
 from .component_logs import ComponentLog
 from .records import Listens, LogEvent, Registration, Setting, Timing
 
-_PEER_ADDRESS = re.compile(r"https?://\[?([\w.:-]{1,253}?)\]?:23[78]\d")
-_WORD = re.compile(r"(\w+)")
+_PEER_ADDRESS = regex(r"https?://\[?([\w.:-]{1,253}?)\]?:23[78]\d")
+_WORD = regex(r"(\w+)")
 # By component: the setting's name, the line that gives it, and the values in the line's first group.
 _SETTINGS = {
     "etcd": (
-        ("listens-at", re.compile(r"(?:listen-peer-urls=|listening for peers on )(\S{1,300})"), _PEER_ADDRESS),
+        ("listens-at", regex(r"(?:listen-peer-urls=|listening for peers on )(\S{1,300})"), _PEER_ADDRESS),
         (
             "advertises",
-            re.compile(r"(?:initial-advertise-peer-urls=|initial advertise peer URLs = )(\S{1,300})"),
+            regex(r"(?:initial-advertise-peer-urls=|initial advertise peer URLs = )(\S{1,300})"),
             _PEER_ADDRESS,
         ),
         (
             "members",
-            re.compile(r"(?:initial-cluster=|initial cluster = |ETCD_INITIAL_CLUSTER\b.{1,20}?)(\S{1,2000})"),
+            regex(r"(?:initial-cluster=|initial cluster = |ETCD_INITIAL_CLUSTER\b.{1,20}?)(\S{1,2000})"),
             _PEER_ADDRESS,
         ),
-        ("has-data", re.compile(r"(already initialized|from store)"), _WORD),
+        ("has-data", regex(r"(already initialized|from store)"), _WORD),
     ),
-    "kubelet": (("cgroup-driver", re.compile(r'CgroupDriver"?:"?(\w+)'), _WORD),),
+    "kubelet": (("cgroup-driver", regex(r'CgroupDriver"?:"?(\w+)'), _WORD),),
     "runtime": (
         (
             "systemd-cgroup",
-            re.compile(r"[Ss]tart(?:ing)? cri plugin.*?(SystemdCgroup.*)"),
-            re.compile(r'SystemdCgroup\\{0,3}"?:(true|false)'),
+            regex(r"[Ss]tart(?:ing)? cri plugin.*?(SystemdCgroup.*)"),
+            regex(r'SystemdCgroup\\{0,3}"?:(true|false)'),
         ),
     ),
 }
-_SERVING = re.compile(r"Serving securely on \[?(?P<address>[\w.:]{0,60}?)\]?:(?P<port>\d{1,5})")
-_REGISTRATION = re.compile(
+_SERVING = regex(r"Serving securely on \[?(?P<address>[\w.:]{0,60}?)\]?:(?P<port>\d{1,5})")
+_REGISTRATION = regex(
     r'(?P<outcome>Successfully registered|Unable to register) node(?:.*? node=| )"?(?P<node>[\w.-]{1,253})"?(?:$| with)'
 )
 

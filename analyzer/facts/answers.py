@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from ..model.run import LogStream
+from ..regexes import regex
 
 
 class _Answer(NamedTuple):
@@ -21,7 +22,7 @@ _AT_WORK = (
     "|Datastore connection verified|Connected to apiserver"
 )
 _ANSWERS = [
-    _Answer(re.compile(error), re.compile(success))
+    _Answer(regex(error), regex(success))
     for error, success in (
         (
             r"https://[^/\s]{1,260}/(?:apis?|version|openapi)\b.{0,600}(?:dial tcp|request canceled|deadline exceeded)",

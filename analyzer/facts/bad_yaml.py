@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..model.run import HostResult
+from ..regexes import regex
 from .records import LogEvent
 
-_PLACE = re.compile(
+_PLACE = regex(
     r"(?:Syntax Error while loading YAML|YAML parsing failed).{0,1000}?"
     r"(?:appears to be in '|Origin: )(?P<file>[^'\n]{1,500}?)(?:': line |:)(?P<line>\d{1,7})\b",
     re.DOTALL,

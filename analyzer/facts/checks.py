@@ -10,14 +10,15 @@ from ..knowledge.expressions import variables_in_condition
 from ..knowledge.kubespray.checks import check_behind
 from ..knowledge.kubespray.providers import SETTINGS, Provider, provider_of
 from ..model.run import HostResult, Task
+from ..regexes import regex
 from .records import LogEvent
 
 LONGEST_CONDITION = 1000
 MOST_ITEMS = 20
 # An assertion is part of its result. The callback adds the `when` of a `fail` task.
-_CONDITION = re.compile(r"^(assertion|when): ", re.MULTILINE)
-_NOT_EVALUATED = re.compile(r"The conditional check|while evaluating conditional|undefined variable|' is undefined")
-_NAME = re.compile(r"\b[a-z][a-z0-9]{0,40}(?:_[a-z0-9]{1,40}){1,12}\b")
+_CONDITION = regex(r"^(assertion|when): ", re.MULTILINE)
+_NOT_EVALUATED = regex(r"The conditional check|while evaluating conditional|undefined variable|' is undefined")
+_NAME = regex(r"\b[a-z][a-z0-9]{0,40}(?:_[a-z0-9]{1,40}){1,12}\b")
 
 
 class FailedCheck(NamedTuple):

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from itertools import compress
 
 from ..model.run import Level, LogStream
+from ..regexes import regex
 from .answers import Answers
 from .phrasing import sounds_troubled
 from .statements import calls_the_api
 
-_START = re.compile(r"Start(?:ed|ing) ")
-_STOP = re.compile(r"Stopping ")
-_CRASH = re.compile(r"[Mm]ain process exited, code=(?!exited, status=0/)(?!killed, status=15/)")
-_SIGNALLED = re.compile(r"[Ss]hutting down|[Rr]eceived (?:SIGTERM|signal|terminat)")
-_DYING = re.compile(r"""^(?:Error: |error: |panic: |exec )|"command failed"|\[emerg\]""")
+_START = regex(r"Start(?:ed|ing) ")
+_STOP = regex(r"Stopping ")
+_CRASH = regex(r"[Mm]ain process exited, code=(?!exited, status=0/)(?!killed, status=15/)")
+_SIGNALLED = regex(r"[Ss]hutting down|[Rr]eceived (?:SIGTERM|signal|terminat)")
+_DYING = regex(r"""^(?:Error: |error: |panic: |exec )|"command failed"|\[emerg\]""")
 # How many records before an exit can hold its reason. Stack traces and shutdown chatter come between.
 LAST_WORD_ROWS = 60
 # systemd can log a start or an exit just ahead of the process's last line.

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import re
 
-_ERROR_LINE = re.compile(
+from ..regexes import regex
+
+_ERROR_LINE = regex(
     r"^\W{0,8}(?:error|fatal|panic|E:|[EF]\d{4} )|\[ERROR|level=(?:error|fatal)|\w(?:Error|Exception): ", re.I
 )
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     r"\b(?:err|error|fail(?:s|ed|ing|ure(?!-))?|unable|cannot|can't|couldn't|could not|denied|refused|invalid|missing"
     r"|not found|no such|timed? ?out|unhealthy|unknown|undefined|unsupported|forbidden|exceeded"
     r"|killed|too long|not ready)\b",
     re.I,
 )
-_ASIDE = re.compile(r"\W{0,8}(?:warn|[IW]\d{4} |to see the stack|preflight\] If you know|see \"|File \")", re.I)
-_SAYS_NOTHING = re.compile(
+_ASIDE = regex(r"\W{0,8}(?:warn|[IW]\d{4} |to see the stack|preflight\] If you know|see \"|File \")", re.I)
+_SAYS_NOTHING = regex(
     r"non-zero return code|One or more items failed|All items completed|MODULE FAILURE|The command exited with"
     r'|^"rc":',
     re.I,
 )
-_ERROR_VALUE = re.compile(r'\berr(?:or)?="((?:[^"\\]|\\.){1,4000})')
+_ERROR_VALUE = regex(r'\berr(?:or)?="((?:[^"\\]|\\.){1,4000})')
 # That something did not answer, or did not end well, does not say why.
-_NO_REASON = re.compile(
+_NO_REASON = regex(
     r"time(?:d )?out|deadline|cancel|connection (?:refused|reset)|was refused|no route|unreachable|\bEOF\b"
     r"|exit (?:stat|code)|^https?://"
     r"|not (?:yet |become )?(?:ready|healthy|running)|unhealthy|unavailable|unable to handle|back-off|withheld|\bsee "
@@ -29,7 +31,7 @@ _NO_REASON = re.compile(
     r"|^(?:error|failed|unable|couldn.t|could not|cannot)\b",
     re.I,
 )
-_GO_STRUCT = re.compile(r", \w+: &\w+\{")  # the kubelet prints its whole configuration after the error
+_GO_STRUCT = regex(r", \w+: &\w+\{")  # the kubelet prints its whole configuration after the error
 _FEWEST_WORDS = 3
 
 

@@ -9,8 +9,9 @@ from functools import reduce
 from ..knowledge.kubespray.names import span_of_role, span_of_task
 from ..knowledge.kubespray.versions import LAST_PATCH, Span, Version
 from ..model.run import Run
+from ..regexes import regex
 
-_DIRECTORY = re.compile(r"kubespray[-_/]?(?:release-)?v?(2\.\d\d(?:\.\d\d?)?)/", re.IGNORECASE)
+_DIRECTORY = regex(r"kubespray[-_/]?(?:release-)?v?(2\.\d\d(?:\.\d\d?)?)/", re.IGNORECASE)
 
 
 def release_of(run: Run) -> Span:

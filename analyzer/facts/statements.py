@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..model.components import log_name
+from ..regexes import regex
 from .records import (
     BackOff,
     BadCertificate,
@@ -21,39 +22,37 @@ _ADDRESS = r"\[?(?P<address>[\w.:%-]{1,253}?)\]?"
 _TARGET = _ADDRESS + r":(?P<port>\d{1,5})"
 # Each with a word that its lines hold, which is far quicker to look for.
 _DIALS = (
-    ("dial tcp", re.compile(rf"dial tcp[46]? (?:\S{{1,60}}->)?{_TARGET}: (?:\w+: )?(?P<why>[a-z/ ]{{1,30}})")),
+    ("dial tcp", regex(rf"dial tcp[46]? (?:\S{{1,60}}->)?{_TARGET}: (?:\w+: )?(?P<why>[a-z/ ]{{1,30}})")),
     (
         "waiting for connection",
-        re.compile(rf"https://{_TARGET}/\S{{0,500}} net/http: request canceled (?P<why>while waiting for connection)"),
+        regex(rf"https://{_TARGET}/\S{{0,500}} net/http: request canceled (?P<why>while waiting for connection)"),
     ),
-    ("was refused", re.compile(rf"connection to the server {_TARGET} was (?P<why>refused)")),
-    ("connect to", re.compile(rf"Failed to connect to {_ADDRESS} port (?P<port>\d{{1,5}})[\w ]*: (?P<why>[\w ]+)")),
-    ("upstream", re.compile(rf'\(\d+: (?P<why>[\w ]+)\) while connecting to upstream.{{0,200}}upstream: "{_TARGET}"')),
+    ("was refused", regex(rf"connection to the server {_TARGET} was (?P<why>refused)")),
+    ("connect to", regex(rf"Failed to connect to {_ADDRESS} port (?P<port>\d{{1,5}})[\w ]*: (?P<why>[\w ]+)")),
+    ("upstream", regex(rf'\(\d+: (?P<why>[\w ]+)\) while connecting to upstream.{{0,200}}upstream: "{_TARGET}"')),
     (
         "urlopen",
-        re.compile(
-            rf"<urlopen error (?P<why>\[Errno \d+\] [\w ]+|timed out)>.{{0,200}}?https?://{_TARGET}/", re.DOTALL
-        ),
+        regex(rf"<urlopen error (?P<why>\[Errno \d+\] [\w ]+|timed out)>.{{0,200}}?https?://{_TARGET}/", re.DOTALL),
     ),
 )
 _OUTCOMES = (
-    (DialOutcome.REFUSED, re.compile("refused")),
-    (DialOutcome.TIMEOUT, re.compile("timeout|timed out|waiting", re.IGNORECASE)),
-    (DialOutcome.NO_ROUTE, re.compile("route|unreachable|not permitted|permission denied", re.IGNORECASE)),
+    (DialOutcome.REFUSED, regex("refused")),
+    (DialOutcome.TIMEOUT, regex("timeout|timed out|waiting", re.IGNORECASE)),
+    (DialOutcome.NO_ROUTE, regex("route|unreachable|not permitted|permission denied", re.IGNORECASE)),
 )
-_API_REQUEST = re.compile(r"https://[^/\s]{1,260}/(?:apis?|version|openapi)\b|connection to the server")
-BACK_OFF = re.compile(
+_API_REQUEST = regex(r"https://[^/\s]{1,260}/(?:apis?|version|openapi)\b|connection to the server")
+BACK_OFF = regex(
     r"[Bb]ack-off (?P<pause>\w{1,10}) restarting failed container=(?P<container>[\w.-]{1,80})"
     r"(?: pod=(?P<pod>[a-z0-9.-]{1,253}))?"
     r'|StartContainer\\*" for \\*"(?P<named>[\w.-]{1,80})\\*" with CrashLoopBackOff'
     r"(?!: \S{0,4}[Bb]ack-off \w+ restarting failed container=)"
 )
-_UNIT_FAILED = re.compile(
+_UNIT_FAILED = regex(
     r"[Jj]ob for (?P<unit>[\w@.-]{1,80})\.service (?:failed|canceled)"
     r"|Unable to (?:re)?start service (?P<service>[\w@-]+)"
 )
-_FILE_MISSING = re.compile(r"\b(?:open|stat) (?P<path>/[^\s:\"]{1,300}): no such file or directory")
-_HTTP_ERROR = re.compile(r"HTTP Error (?P<status>[45]\d\d).{0,200}?(?P<url>https?://[^\s\"']{1,500})", re.DOTALL)
+_FILE_MISSING = regex(r"\b(?:open|stat) (?P<path>/[^\s:\"]{1,300}): no such file or directory")
+_HTTP_ERROR = regex(r"HTTP Error (?P<status>[45]\d\d).{0,200}?(?P<url>https?://[^\s\"']{1,500})", re.DOTALL)
 _CERTIFICATE_PROBLEMS = {
     "certificate has expired": "dates",
     "not yet valid": "dates",

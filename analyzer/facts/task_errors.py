@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from ..model.findings import Evidence
 from ..model.killed_commands import KILLED, still_awaited
 from ..model.run import HostResult, Level, Run, Task, TaskError
 from ..model.tasks import is_task
+from ..regexes import regex
 from .component_logs import ComponentLog
 from .failures import Failure
 from .phrasing import gravity, sounds_troubled
@@ -28,8 +28,8 @@ CLEAR_PRIORITY = 5
 IN_MESSAGE, IN_STDERR, IN_STDOUT, CUT_SHORT = 4, 3, -8, 8
 
 # Ansible adds its guess about quotes to any error whose line has some, and it runs to the end of the message.
-_BOILERPLATE = re.compile(r"We could be wrong, but this one looks like|This one looks easy to fix")
-_AWAITED = re.compile(r"\] (?:Checking|Waiting for a healthy) (kube-[a-z-]+|kubelet)\b")
+_BOILERPLATE = regex(r"We could be wrong, but this one looks like|This one looks easy to fix")
+_AWAITED = regex(r"\] (?:Checking|Waiting for a healthy) (kube-[a-z-]+|kubelet)\b")
 
 
 @dataclass(slots=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,17 +14,16 @@ from ..knowledge.kubespray.providers import (
     provisions_of,
 )
 from ..model.run import Run, Task
+from ..regexes import regex
 from .records import LogEvent, lacks_its_task
 from .release import release_of
 
-_UNDEFINED = re.compile(
+_UNDEFINED = regex(
     r"'(?P<variable>\w{1,100})' is undefined"
     r"|(?:(?P<of_host>HostVarsVars(?: object)?)|dict(?: object)?)' has no attribute '(?P<key>\w{1,100})'"
 )
 _RESULT_KEYS = ("stdout", "stdout_lines", "stderr", "rc", "stat", "results", "content")
-_PLAYBOOKS = re.compile(
-    r"(?:^|[/.])(?:cluster|scale|upgrade.cluster|remove.node|reset|recover.control.plane)(?:\.yml)?$"
-)
+_PLAYBOOKS = regex(r"(?:^|[/.])(?:cluster|scale|upgrade.cluster|remove.node|reset|recover.control.plane)(?:\.yml)?$")
 
 
 class Undefined(NamedTuple):

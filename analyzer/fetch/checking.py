@@ -16,15 +16,14 @@ from ...plugins.plugin_utils.checkout.documents import compose
 from ...plugins.plugin_utils.checkout.reader import text_of
 from ..errors import InputError
 from ..launch.invocation import Invocation
+from ..regexes import regex
 from .playbook import forks_for, literal, run_playbook, why_it_stopped
 
 _SECONDS = 3600  # each task has a time limit of its own for each host
-_TASK = re.compile(r"^TASK \[(.*)\]", re.MULTILINE)
-_RESULT = re.compile(r"^(?:ok|fatal|skipping): \[([^\]]*)\]", re.MULTILINE)
-_FATAL = re.compile(r"^fatal: .*?! => (\{.*\})$(?!\n\.\.\.ignoring)", re.MULTILINE)
-_UNPARSED = re.compile(
-    r"^\[WARNING\]: +Unable to parse\s+(.*?)\s+as\s+an\s+inventory\s+source", re.MULTILINE | re.DOTALL
-)
+_TASK = regex(r"^TASK \[(.*)\]", re.MULTILINE)
+_RESULT = regex(r"^(?:ok|fatal|skipping): \[([^\]]*)\]", re.MULTILINE)
+_FATAL = regex(r"^fatal: .*?! => (\{.*\})$(?!\n\.\.\.ignoring)", re.MULTILINE)
+_UNPARSED = regex(r"^\[WARNING\]: +Unable to parse\s+(.*?)\s+as\s+an\s+inventory\s+source", re.MULTILINE | re.DOTALL)
 
 
 def collect(directory: Path, invocation: Invocation, probe: bool, progress: Callable[[str], None] | None) -> None:

@@ -17,6 +17,7 @@ from ...plugins.module_utils.redaction.redactor import Redactor
 from ...plugins.plugin_utils.logs.store import HostLogs, NewerManifestError, stored_manifest
 from ..errors import InputError
 from ..launch.invocation import Invocation
+from ..regexes import regex
 from .playbook import forks_for, literal, run_playbook, why_it_stopped
 
 MEBIBYTE = 1024 * 1024
@@ -24,7 +25,7 @@ DEFAULT_BUDGET = 256 * MEBIBYTE
 DEFAULT_HOST_SECONDS = 180
 SMALLEST_SHARE = 16 * 1024
 _LEAST_FORKS = 10
-_HOST_FAILURE = re.compile(r"^fatal: \[(.*?)\]: [A-Z]+! => (\{.*\})$", re.MULTILINE)
+_HOST_FAILURE = regex(r"^fatal: \[(.*?)\]: [A-Z]+! => (\{.*\})$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

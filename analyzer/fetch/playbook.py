@@ -18,14 +18,15 @@ from ...plugins.plugin_utils.ssh.masters import SOCKETS_VARIABLE, private_master
 from ..launch.environment import COLLECTION, OWN_PLAYBOOK_VARIABLE, asks_for_passwords, fetching_environment
 from ..launch.invocation import Invocation
 from ..launch.launchers import with_site
+from ..regexes import regex
 
 _LEAST_FORKS = 10
 _START_SECONDS = 120  # for Ansible to load a large inventory, and for someone to type a password
 _STOP_SECONDS = 3
 _PROGRESS_SECONDS = 0.5
 _MOST_OUTPUT = 16 * 1024 * 1024
-_PLACE = re.compile(r"^Origin: (.+?):(\d+)(?::\d+)?$|error appears to be in '(.+?)': line (\d+)", re.MULTILINE)
-_ERROR_LINE = re.compile(r"^(?:ERROR!|\[ERROR\]:|ansible-playbook: error:) *(.*)", re.MULTILINE)
+_PLACE = regex(r"^Origin: (.+?):(\d+)(?::\d+)?$|error appears to be in '(.+?)': line (\d+)", re.MULTILINE)
+_ERROR_LINE = regex(r"^(?:ERROR!|\[ERROR\]:|ansible-playbook: error:) *(.*)", re.MULTILINE)
 
 
 def forks_for(invocation: Invocation) -> int:

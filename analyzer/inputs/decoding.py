@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from ..errors import InputError
+from ..regexes import regex
 
 BLOCK_BYTES = 1 << 19
 MAX_LINE_CHARACTERS = 32 << 20
 
 _HOLE = re.compile(rb"\A\0{4,}")  # what logrotate's copytruncate leaves at the start of a file
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)|[()][AB0]|[=>78])")
+_ESCAPE = regex(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)|[()][AB0]|[=>78])")
 # What is left of a colour code when a browser, a pager or rsyslog has spelled out or lost the escape character.
-_SPELLED_COLOUR = re.compile(r"(?:\^\[|\ufffd|␛|#033|(?<![^\n]))\[[01](?:;\d\d?){0,3}m|\[0m$", re.MULTILINE)
-_CARRIAGE_RETURNS = re.compile(r"(?<!\r)\r+(?=\n)")
+_SPELLED_COLOUR = regex(r"(?:\^\[|\ufffd|␛|#033|(?<![^\n]))\[[01](?:;\d\d?){0,3}m|\[0m$", re.MULTILINE)
+_CARRIAGE_RETURNS = regex(r"(?<!\r)\r+(?=\n)")
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\xa0": " "}
 
 

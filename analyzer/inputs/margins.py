@@ -6,18 +6,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..regexes import regex
 from .iso import ISO_STAMP
 
 _SAMPLE_LINES = 400
-_NUMBER = re.compile(r" {0,8}(\d{1,8})")
+_NUMBER = regex(r" {0,8}(\d{1,8})")
 _NUMBER_SEPARATORS = (" | ", "\t", ": ", ". ", "  ", ":", "|", " ")
-_GREP_NUMBER = re.compile(r"^([1-9]\d{0,8}):(?!\d\d:\d\d)", re.MULTILINE)
+_GREP_NUMBER = regex(r"^([1-9]\d{0,8}):(?!\d\d:\d\d)", re.MULTILINE)
 # A stamp is the log's own when a container's stream, a host and a program, or a level follows it.
 _OWN_STAMP = r"(?!std(?:out|err) [FP]\b|\S{1,255} [^\s:\[]{1,64}\[\d+\]: |\S{1,255} kernel: |[A-Z] \| |[pu]=\S+ )"
 # `kubectl logs --timestamps` writes this too, and there the stamp is worth keeping.
-_BARE_STAMP = re.compile(rf"^(?=.{{10}}T){ISO_STAMP}(?: {_OWN_STAMP}|$)", re.MULTILINE)
+_BARE_STAMP = regex(rf"^(?=.{{10}}T){ISO_STAMP}(?: {_OWN_STAMP}|$)", re.MULTILINE)
 _PREFIXES = [
-    re.compile(f"^(?:{pattern})", re.MULTILINE)
+    regex(f"^(?:{pattern})", re.MULTILINE)
     for pattern in (
         rf"[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t{ISO_STAMP} ?",  # gh run view --log
         rf"{ISO_STAMP} \d\d[OE][ +]?",  # GitLab

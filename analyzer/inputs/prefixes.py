@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from ..regexes import regex
+
 LONGEST_PREFIX = 400
 _MOST_PREFIXES = 20
 _MOST_TRIES = 200
@@ -15,12 +17,10 @@ _ALIKE = (
     "AM|PM",
     "trace|debug|info|notice|warning|warn|error|fatal|critical|stdout|stderr|out|err|[IWEOF]",
 )
-_TOKEN = re.compile(r"(?P<id>\b(?=[a-f]*\d)[0-9a-f]{6,}\b)|(?P<number>\d+)|(?P<space>[ \t]+)|[A-Za-z]+|.")
-_LEAD = re.compile(r" *(?:==> )?")  # Vagrant and Packer write either before a machine's name
+_TOKEN = regex(r"(?P<id>\b(?=[a-f]*\d)[0-9a-f]{6,}\b)|(?P<number>\d+)|(?P<space>[ \t]+)|[A-Za-z]+|.")
+_LEAD = regex(r" *(?:==> )?")  # Vagrant and Packer write either before a machine's name
 # The known start is then inside a value, a sentence in Markdown, or a line that lost its newline.
-_NO_PREFIX = re.compile(
-    r"\\n|\": ?\[?$|\*\*\*|^\s*(?:[-}\]]|(?:msg|std(?:out|err)(?:_lines)?|[Ee]rror):)?\s*$|[^\s|:>\]]$"
-)
+_NO_PREFIX = regex(r"\\n|\": ?\[?$|\*\*\*|^\s*(?:[-}\]]|(?:msg|std(?:out|err)(?:_lines)?|[Ee]rror):)?\s*$|[^\s|:>\]]$")
 
 
 def learn_prefixes(lines: Sequence[str], starts: Iterable[tuple[int, int]]) -> list[re.Pattern[str]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from ..errors import InputError
+from ..regexes import regex
 from ..store import LOGS_NAME, resolve_run
 from . import decoding
 from .archives import MAX_UNPACKED_BYTES, Unpacker, packing_of, unsupported_packing
@@ -22,7 +22,7 @@ from .margins import Margins, find_margins
 
 STDIN_NAME = "stdin"
 MAX_FILES = 100_000
-_CONTROL_CODE = re.compile("[\x01-\x06\x0e-\x1a\x1c-\x1f]")  # not zeros, which a crash leaves in a text file
+_CONTROL_CODE = regex("[\x01-\x06\x0e-\x1a\x1c-\x1f]")  # not zeros, which a crash leaves in a text file
 
 
 @dataclass

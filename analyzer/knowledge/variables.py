@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..regexes import regex
 from .signatures.signature import DESTRUCTIVE_MARK
 
 # The sentence tells the reader to set it, and it is the first that the sentence names.
-_TOLD_TO_SET = re.compile(
+_TOLD_TO_SET = regex(
     r"(?:^|[.;:,] |\b(?:and|then) )(?:[Ss]et|[Aa]dd|[Gg]ive|[Rr]aise|[Ll]ist)\b[^`.]{0,40}(?<! with )$"
 )
-_ALONE = re.compile(r"([a-z*][a-z0-9_*]*)(?:\.[a-z_.]+)?(?:[:=].*)?")
-_ON_A_COMMAND_LINE = re.compile(r"(?:^| )-e ([a-z][a-z0-9_]*)=")
+_ALONE = regex(r"([a-z*][a-z0-9_*]*)(?:\.[a-z_.]+)?(?:[:=].*)?")
+_ON_A_COMMAND_LINE = regex(r"(?:^| )-e ([a-z][a-z0-9_]*)=")
 _WITHOUT_UNDERSCORE = ("ip", "ip6", "nameservers", "searchdomains")
 # Groups, facts and Ansible's own words look like variables, and cannot be set as such.
-_NOT_SETTINGS = re.compile(
+_NOT_SETTINGS = regex(
     r"kube_control_plane|kube_node|k8s_cluster|calico_rr|broken_(?:etcd|kube_control_plane)"
     r"|(?:group|host)_vars|no_log|inventory_hostname|group_names|etcd_hosts"
     r"|ansible_(?!host$|port$|user$|password$|become|ssh_|python_interpreter$|connection$|remote_tmp$).*"

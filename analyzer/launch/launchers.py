@@ -10,16 +10,17 @@ from collections.abc import Mapping, Sequence
 
 from ...plugins.plugin_utils.launch.record import describe_wrapper
 from ..errors import InputError
+from ..regexes import regex
 from .handover import SITE_DIRECTORY, WRAPPER_VARIABLE
 
 _PROGRAM = "ansible-playbook"
 _SCRIPT_BYTES = 1 << 20
 # Words of launchers that start the rest on this machine, as this user and from the same PATH.
-_PLAIN_WORD = re.compile(r"(?:.*/)?(?:env|timeout|nice|nohup|time|stdbuf)|-.*|[\d.]+[smhd]?|(?!PATH=)\w+=.*", re.DOTALL)
+_PLAIN_WORD = regex(r"(?:.*/)?(?:env|timeout|nice|nohup|time|stdbuf)|-.*|[\d.]+[smhd]?|(?!PATH=)\w+=.*", re.DOTALL)
 _ENV_OPTIONS_WITH_A_VALUE = ("-u", "--unset", "-C", "--chdir")
-_ENV_CLEARS = re.compile(r"-|-v?iv?|--ignore-environment|(?:-u|--unset=)?PYTHONPATH")
+_ENV_CLEARS = regex(r"-|-v?iv?|--ignore-environment|(?:-u|--unset=)?PYTHONPATH")
 # pipx writes such a line.
-_IGNORES_PYTHONPATH = re.compile(r"#! ?(\S*python[\d.]*) +(-\w*[EI]\w*) *\n")
+_IGNORES_PYTHONPATH = regex(r"#! ?(\S*python[\d.]*) +(-\w*[EI]\w*) *\n")
 
 
 def position_of_ansible(command: Sequence[str]) -> int | None:

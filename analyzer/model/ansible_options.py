@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
+
+from ..regexes import regex
 
 # Each entry lists one option's spellings. The first is the one passed on. A fetch reuses the first two kinds.
 REUSED_VALUES = (
@@ -34,7 +35,7 @@ REUSED_SWITCHES = (
 )
 OTHER_VALUES = (("--limit", "-l"), ("--tags", "-t"), ("--skip-tags",), ("--start-at-task",), ("--module-path", "-M"))
 OTHER_SWITCHES = (("--become", "-b"), ("--verbose", "-v"), ("--check", "-C"), ("--diff", "-D"))
-PIPE = re.compile(r"/(?:dev|proc/\w+)/fd/|/dev/stdin\b")
+PIPE = regex(r"/(?:dev|proc/\w+)/fd/|/dev/stdin\b")
 # The keys of a trace's `connect`.
 RECORDED = {
     "connection": "--connection",

@@ -12,6 +12,7 @@ from ipaddress import ip_address, ip_network
 from pathlib import PurePath
 from typing import Literal
 
+from ..regexes import regex
 from .cluster_state import ClusterState
 from .components import Component, component_of
 from .planned import InventoryHost, Login, Proposal
@@ -30,7 +31,7 @@ _GROUPS = {
     "kubernetes": {"k8s_cluster", "k8s-cluster", "kube_node", "kube-node", "kube_control_plane", "kube-master"},
 }
 _RUNTIMES = {"containerd": "containerd", "crio": "crio", "cri-o": "crio", "docker": "docker", "cri-dockerd": "docker"}
-_KUBEADM_RUNS_ETCD = re.compile(
+_KUBEADM_RUNS_ETCD = regex(
     r'\[etcd\] (?:Creating|Announced)|Generating "etcd/ca"|\[check-etcd\] Checking that'
     r"|/etc/kubernetes/manifests/etcd\.yaml"
 )

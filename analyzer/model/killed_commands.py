@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+
+from ..regexes import regex
 
 KILLED = (124, 137, -9, -15)  # by `timeout`, or by a signal
 
-_CHECK_BEGUN = re.compile(r"\] Checking (\S+) at ")
-_CHECK_PASSED = re.compile(r"\] (\S+) is healthy after ")
+_CHECK_BEGUN = regex(r"\] Checking (\S+) at ")
+_CHECK_PASSED = regex(r"\] (\S+) is healthy after ")
 
 
 def still_awaited(lines: Sequence[str]) -> int:

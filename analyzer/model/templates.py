@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
+from ..regexes import regex
+
 TEMPLATE_CHARS = 1000
 
 # Addresses, ports and status codes are kept, since 2379 and 2380 mean different things.
-_VOLATILE = re.compile(
+_VOLATILE = regex(
     r"""
     (?P<source_port>(?<=\d):\d{5}(?=->))
     | (?P<kept>\b\d{1,3}(?:\.\d{1,3}){3}(?::(?:\d{1,4}|[12]\d{4})\b)?|(?<=[a-z\]]):\d{2,5}\b(?!:)
@@ -17,7 +19,7 @@ _VOLATILE = re.compile(
     """,
     re.VERBOSE,
 )
-_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_ADDRESS = regex(r"\d{1,3}(?:\.\d{1,3}){3}")
 
 
 def template_of(text: str) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-_URL = re.compile(
-    r"(?:(\w+)://)?(?:[^/?#]*@)?((?:\[([0-9A-Fa-f:.]+)\]|([^/?#:]*))(?::(\d{1,5})(?!\w))?[^/?#]*)([^?#]*)"
-)
+from ..regexes import regex
+
+_URL = regex(r"(?:(\w+)://)?(?:[^/?#]*@)?((?:\[([0-9A-Fa-f:.]+)\]|([^/?#:]*))(?::(\d{1,5})(?!\w))?[^/?#]*)([^?#]*)")
 
 
 class Url(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..inputs.prefixes import LONGEST_PREFIX, learn_prefixes, without_prefix
+from ..regexes import regex
 from .ansible.prefixes import LOG_PATH
 from .logs.jsonlines import parse_object
 from .logs.records import Wrapped
@@ -24,15 +25,13 @@ _OTHERS = (
     r"|[●○×] \S+\.service - |(?:Namespace|Roles):  |Type +Reason +Age +From"
     r"""|(?:- )?apiVersion: \S+$|"apiVersion": "\S+$"""
 )
-_OF_ANSIBLE = re.compile(f"{_ANSIBLE}|(?P<after_host>{_AFTER_HOST})")
-_ANSIBLE_LINE = re.compile(rf"{_ANSIBLE}|\S{{1,255}} {{0,60}}{_AFTER_HOST}")
-_PLAIN = re.compile(rf"{_ANSIBLE}|[A-Z][a-z]+day .{{30,70}}\(\d+:\d\d:\d\d\.\d+\) ")
-_OF_OTHERS = re.compile(_OTHERS)
-_QUOTED = re.compile(
-    r"^(?:>(?: |$))+|^`{1,3}(?=[^`\s]+ +\S)"
-)  # in a mail or Markdown, whose fence may lack its newline
-_HOST_AT_END = re.compile(r"(?<!\S)\S+\s*$")
-_CONTAINED = re.compile(r'\S{20,40} std(?:out|err) [FP]\b|\{"log":|\{.{0,4000}"__REALTIME_TIMESTAMP"')
+_OF_ANSIBLE = regex(f"{_ANSIBLE}|(?P<after_host>{_AFTER_HOST})")
+_ANSIBLE_LINE = regex(rf"{_ANSIBLE}|\S{{1,255}} {{0,60}}{_AFTER_HOST}")
+_PLAIN = regex(rf"{_ANSIBLE}|[A-Z][a-z]+day .{{30,70}}\(\d+:\d\d:\d\d\.\d+\) ")
+_OF_OTHERS = regex(_OTHERS)
+_QUOTED = regex(r"^(?:>(?: |$))+|^`{1,3}(?=[^`\s]+ +\S)")  # in a mail or Markdown, whose fence may lack its newline
+_HOST_AT_END = regex(r"(?<!\S)\S+\s*$")
+_CONTAINED = regex(r'\S{20,40} std(?:out|err) [FP]\b|\{"log":|\{.{0,4000}"__REALTIME_TIMESTAMP"')
 
 
 def carried_text(lines: list[str]) -> list[str]:

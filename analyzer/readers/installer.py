@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
 from ..errors import InputError
 from ..model.run import Installer, Run
+from ..regexes import regex
 from .ansible.reader import Console, is_console
 from .kops import nodeup
 from .kops import reader as kops
@@ -16,7 +16,7 @@ from .kubeadm import reader as kubeadm
 from .transcript import read_lines
 
 # Most texts are node logs. This spares them a closer look.
-_TOOL_WORDS = re.compile(
+_TOOL_WORDS = regex(
     r"\[(?:init|preflight|discovery|kubelet-|wait-control|api-check|control-plane-|check-etcd|upgrade|reset|config/"
     r"|ERROR )|kubeadm |kops |nodeup|error execution phase|stack trace of this error| done / |running task|VALIDATION"
     r"|Validating cluster|NEEDUPDATE|Cluster did not|Draining the node|not yet joined|kubectl context"

@@ -9,9 +9,10 @@ from pathlib import PurePosixPath
 
 from ..inputs.sources import Source
 from ..model.run import Run
+from ..regexes import regex
 
-_EVENT_FILE = re.compile(r"(\d{1,12})-[0-9a-f-]{36}(?:_\d+)?\.json")
-_AWX_JOB = re.compile(r'"type": ?"job_event",.{0,4000}?"job": ?(\d+),', re.DOTALL)
+_EVENT_FILE = regex(r"(\d{1,12})-[0-9a-f-]{36}(?:_\d+)?\.json")
+_AWX_JOB = regex(r'"type": ?"job_event",.{0,4000}?"job": ?(\d+),', re.DOTALL)
 
 
 def runner_jobs(sources: Sequence[Source]) -> dict[str, list[Source]]:

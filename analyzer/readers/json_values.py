@@ -9,12 +9,14 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from ..regexes import regex
+
 Path = tuple[str, ...]  # the keys from the top; ITEM stands for any place in a list
 ITEM = "[]"
 
 _DECODER = json.JSONDecoder(strict=False)
-_OPENING = re.compile(r'^[ \t]*(?=(?:\[\s*)?\{\s*")', re.MULTILINE)
-_BETWEEN = re.compile(r"[\s,:]*")
+_OPENING = regex(r'^[ \t]*(?=(?:\[\s*)?\{\s*")', re.MULTILINE)
+_BETWEEN = regex(r"[\s,:]*")
 _MOST_BROKEN = 200  # each costs a pass over the text, since JSON's error counts the lines before it
 
 

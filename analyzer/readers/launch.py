@@ -13,17 +13,18 @@ from ...plugins.plugin_utils.extra_vars import PLAIN_VALUE, argument_like, stora
 from ..model.ansible_options import PIPE, RECORDED, parse_arguments
 from ..model.launch import Launch, ShellWord, quoted
 from ..model.run import Run
+from ..regexes import regex
 from ..wording import listed
 
 _DEFAULTS = {("--connection", "ssh"), ("--become-method", "sudo"), ("--forks", "5")}
 _SHORT = {"--inventory": "-i", "--extra-vars": "-e"}
-_FOUND_ANYWAY = re.compile(r"/etc/ansible/ansible\.cfg|.*/\.ansible\.cfg")
+_FOUND_ANYWAY = regex(r"/etc/ansible/ansible\.cfg|.*/\.ansible\.cfg")
 # A console holds its values already, so there the redactor alone decides.
-_TYPED_VALUE = re.compile(rf"\w+={PLAIN_VALUE}")
+_TYPED_VALUE = regex(rf"\w+={PLAIN_VALUE}")
 _NOT_AMONG_OPTIONS = ("--tags", "--skip-tags", "--limit", "--extra-vars", "--start-at-task", "--verbose")
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_ASSIGNMENT = regex(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 # Sources that list the same hosts in any environment.
-_STATIC_INVENTORY = re.compile(r".*,.*|.*\.(?:ini|toml)|(?:.*/)?(?:hosts|inventory)\.ya?ml")
+_STATIC_INVENTORY = regex(r".*,.*|.*\.(?:ini|toml)|(?:.*/)?(?:hosts|inventory)\.ya?ml")
 _MOST_WITHHELD = 20
 
 

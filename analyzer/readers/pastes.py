@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from ..regexes import regex
 from .ansible.prefixes import PROMPT
 from .carriers import INSTALLER_PROGRAMS, starts_ansible_line
 from .logs import components
@@ -17,13 +17,13 @@ from .logs.wrapping import rejoined
 from .pasted.finding import find_state
 from .pasted.found import PastedState
 
-_MAYBE_WRAPPED = re.compile(rf"\d{{4}}-\d\d-\d\dT|{SYSLOG_SECOND}|\[ *\d+\.\d{{6}}\] ")
-_NODE_FORMAT = re.compile(
+_MAYBE_WRAPPED = regex(rf"\d{{4}}-\d\d-\d\dT|{SYSLOG_SECOND}|\[ *\d+\.\d{{6}}\] ")
+_NODE_FORMAT = regex(
     r'\{"level":"|\{"ts":\d|time="\d{4}-|\d{4}-\d\d-\d\d [\d:.]{15} [CEWNID] \| |Trace\[\d+\]: |'
     r'\{"kind":"Event","apiVersion":"audit|\{.{0,4000}"__REALTIME_TIMESTAMP"|-- (?:Logs|Journal) begin'
 )
-_STATUS_HEAD = re.compile(r"[●○×] \S+\.service - ")
-_STREAM_OF_RESULT = re.compile(r"(?:MODULE_)?STD(?:OUT|ERR):$|.{0,400} \| FAILED \| rc=-?\d+ >>$")
+_STATUS_HEAD = regex(r"[●○×] \S+\.service - ")
+_STREAM_OF_RESULT = regex(r"(?:MODULE_)?STD(?:OUT|ERR):$|.{0,400} \| FAILED \| rc=-?\d+ >>$")
 _OPENS_RESULT = ("=> {", "=>", "changed=true", "changed=false", "Result was: {", "Result was:")
 _FEW_LINES = 5000  # in a longer text, state is looked for only if one of these words is there
 STATE_WORDS = (

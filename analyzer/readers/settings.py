@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 
 from ...plugins.plugin_utils.checkout.records import TRACED_FORMAT, Traced, from_record
 from ...plugins.plugin_utils.settings.places import SETTINGS_FORMAT, Places
 from ..inputs.sources import Source
 from ..model.run import Run
+from ..regexes import regex
 
-_SIGNATURE = re.compile(rf'\s*\{{\s*"format": ?"(?:{SETTINGS_FORMAT}|{TRACED_FORMAT})"')
+_SIGNATURE = regex(rf'\s*\{{\s*"format": ?"(?:{SETTINGS_FORMAT}|{TRACED_FORMAT})"')
 
 
 def is_settings(head: str) -> bool:

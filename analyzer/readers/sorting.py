@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..inputs.decoding import BLOCK_BYTES
 from ..inputs.sources import Source
 from ..model.run import Installer
+from ..regexes import regex
 from ..store import LOGS_NAME
 from .carriers import carried_text
 from .installer import sniff_installer
@@ -32,9 +32,9 @@ MAX_CONSOLE_BYTES = 1 << 30
 MAX_STATE_BYTES = 32 << 20
 _SHORT_PASTE_BYTES = 1 << 17
 _INSTALLER_WORDS = ("nodeup[", "TASK [", "PLAY ", "[preflight]", "kubeadm[", "kops[", "FAILED! ", "ERROR! ")
-_BANNER = re.compile(r"\nTASK \[.{0,1000}\*\*\*\n")
-_STATE_HEADER = re.compile(rf'\s*\{{\s*"format": ?"{STATE_FORMAT}"')
-_KUBECTL_LIST = re.compile(r'[\s{"]*apiVersion"?: ?"?v1[\s",]+items"?:')
+_BANNER = regex(r"\nTASK \[.{0,1000}\*\*\*\n")
+_STATE_HEADER = regex(rf'\s*\{{\s*"format": ?"{STATE_FORMAT}"')
+_KUBECTL_LIST = regex(r'[\s{"]*apiVersion"?: ?"?v1[\s",]+items"?:')
 _WRAPPED_SAMPLE_LINES = 40
 
 

@@ -6,18 +6,19 @@ import re
 from collections.abc import Iterable
 
 from ..inputs.sources import Source
+from ..regexes import regex
 
 _MAX_PASTE_BYTES = 1 << 18
 _RELEASE = r"(?:release-)?v?(2\.\d\d(?:\.\d\d?)?)(?![\w/]|\.\d|-\d)"
 # The headings of kubespray's form for bug reports, old and new, and the like. The answer may be on a later line.
-_ANSWERED = re.compile(
+_ANSWERED = regex(
     r"(?:version of kubespray|kubespray[ _](?:version|release|tag))(?: ?\([^()\n]{0,60}\)){0,2}"
     rf"(?: is|official|release |tag|branch|```\w{{1,8}}\n|[\s*:=`\"']){{1,20}}{_RELEASE}",
     re.IGNORECASE,
 )
-_MENTIONED = re.compile(rf"(?:\b(\w{{1,12}}) )?(?:[\w./]{{0,40}}/)?\bkubespray[ :@]`?{_RELEASE}", re.IGNORECASE)
+_MENTIONED = regex(rf"(?:\b(\w{{1,12}}) )?(?:[\w./]{{0,40}}/)?\bkubespray[ :@]`?{_RELEASE}", re.IGNORECASE)
 _OF_ANOTHER_RUN = ("from", "since", "before", "until", "after", "than")
-_NOT_THIS_RUN = re.compile(r"\b(?:work(?:ed|s)|fine|fixed|removed|deprecated|will)\b|=>|^\s|\bmsg\b", re.IGNORECASE)
+_NOT_THIS_RUN = regex(r"\b(?:work(?:ed|s)|fine|fixed|removed|deprecated|will)\b|=>|^\s|\bmsg\b", re.IGNORECASE)
 
 
 def stated_release(sources: Iterable[Source]) -> str:

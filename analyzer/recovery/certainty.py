@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ..diagnosis import Analysis
 from ..knowledge.kubespray.names import is_known_role, is_known_task, newest_series
 from ..model.run import ANSIBLE_ERROR, Outcome, Task
 from ..model.tasks import is_task
+from ..regexes import regex
 from .course import Course
 from .kubeadm import says
 from .obstacle import Obstacle
 from .progress import Progress
 
-_DAMAGE = re.compile(r"\b(?:damaged|corrupt)")
+_DAMAGE = regex(r"\b(?:damaged|corrupt)")
 _ENDS_A_HOST = (Outcome.FAILED, Outcome.UNREACHABLE, Outcome.RUNNING)
 
 

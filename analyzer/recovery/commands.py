@@ -9,12 +9,13 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from ..model.launch import Launch, ShellWord, quoted
+from ..regexes import regex
 from .course import Course
 from .progress import Progress
 
-PLAIN_HOST = re.compile(r"\w[\w.-]*")
+PLAIN_HOST = regex(r"\w[\w.-]*")
 _MOST_HOSTS_NAMED = 50
-_NOT_AD_HOC = re.compile(r"--(?:become|check|diff|force-handlers|flush-cache|step)|-v+")
+_NOT_AD_HOC = regex(r"--(?:become|check|diff|force-handlers|flush-cache|step)|-v+")
 
 
 def command_line(launch: Launch) -> str:

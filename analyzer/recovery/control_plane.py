@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from ..diagnosis import Analysis
 from ..model.run import Outcome
 from ..model.state import NodeState
+from ..regexes import regex
 from ..wording import listed
 from .course import STOPPED, Course
 from .kubeadm import has_credentials, has_new_ca
 from .obstacle import Obstacle
 
-_KUBEADMS_CERTIFICATE = re.compile(r"/etc/kubernetes/(?:ssl|pki)/.*\.crt")
+_KUBEADMS_CERTIFICATE = regex(r"/etc/kubernetes/(?:ssl|pki)/.*\.crt")
 _STATIC_PODS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd", "kube-vip")
 
 

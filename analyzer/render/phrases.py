@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from datetime import datetime, timezone
 
+from ..regexes import regex
 from ..report.schema import EvidenceItem, FindingItem, Report, RoleItem, TaskReference
 from ..report.timeline.schema import HostLane, ResultDetail, TimelineTask
 from ..terminal import printable
 from ..wording import listed
 from . import guidance
 
-_COMMAND = re.compile(r"`([^`]+)`")
+_COMMAND = regex(r"`([^`]+)`")
 _VERDICTS = {"ok": "Succeeded", "failed": "Failed", "incomplete": "Did not finish", "unknown": "Logs only"}
 
 

@@ -11,14 +11,15 @@ from ...plugins.module_utils.redaction.rule import MARK
 from ..diagnosis import Diagnosis
 from ..model.findings import Finding
 from ..model.run import Run
+from ..regexes import regex
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 _SHORTEST_PIECE = 4
 _MOST_SOURCES = 20
-_SHELL_PART = re.compile(r"""(?P<quoted>'[^']*'?|"(?:[^"\\]|\\.)*"?)|(?P<bare>[^\s'"\\;|&<>()]+)|\\?.""", re.DOTALL)
-_REQUIRED_VARIABLE = re.compile(r'"\$\{\w+:\?\}"')  # stands in for a secret
+_SHELL_PART = regex(r"""(?P<quoted>'[^']*'?|"(?:[^"\\]|\\.)*"?)|(?P<bare>[^\s'"\\;|&<>()]+)|\\?.""", re.DOTALL)
+_REQUIRED_VARIABLE = regex(r'"\$\{\w+:\?\}"')  # stands in for a secret
 # Inside quotes too, these may be syntax: ssh hands its argument to a second shell.
-_INNER_SYNTAX = re.compile(r"""(^ | $| ?['"\\]+ ?)""")
+_INNER_SYNTAX = regex(r"""(^ | $| ?['"\\]+ ?)""")
 
 
 class SentenceRedactor:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -12,13 +11,14 @@ from ..facts.records import TASK, Goal, LogEvent
 from ..knowledge.signatures import conclude
 from ..model.cluster_state import DryRun, Quota, Webhook
 from ..model.record import Record
+from ..regexes import regex
 from .claims import WHOLE_INVENTORY, Problem, doubted, problem
 from .rule import Check, rule
 
 _SYSTEM = "kube-system"
 # What every run of kubespray writes, or makes the cluster write.
 _WRITTEN = ("pods", "configmaps", "secrets", "services", "serviceaccounts", "deployments.apps", "daemonsets.apps")
-_WITHOUT_PODS = re.compile(
+_WITHOUT_PODS = regex(
     r'failed calling webhook \\?"([\w.-]+)\\?".{0,300}?'
     r"(?:no endpoints available|service \S+ not found|connection refused)"
 )

@@ -10,12 +10,13 @@ from ..knowledge.signatures import Match, conclude
 from ..model.cluster import Cluster, within
 from ..model.cluster_state import Pod, Service, Workload
 from ..model.components import UNKNOWN, component_of, listening_on
+from ..regexes import regex
 from .claims import Claim, Link, Problem
 from .rule import rule
 
-_LOOPBACK = re.compile(r"127\.|::1$|localhost$|0\.0\.0\.0$")
-_FILE = re.compile(r"/[^/]+\.(?:t?gz|xz|bz2|zip|deb|rpm|ya?ml|sha256|amd64|arm64)$|/(?:amd64|arm64)/")
-_FIRST_OF_A_RANGE = re.compile(r"(?:10|172|100)\.\d+\.0\.1|f[cd][\da-f:]+::(?:1|1001)")
+_LOOPBACK = regex(r"127\.|::1$|localhost$|0\.0\.0\.0$")
+_FILE = regex(r"/[^/]+\.(?:t?gz|xz|bz2|zip|deb|rpm|ya?ml|sha256|amd64|arm64)$|/(?:amd64|arm64)/")
+_FIRST_OF_A_RANGE = regex(r"(?:10|172|100)\.\d+\.0\.1|f[cd][\da-f:]+::(?:1|1001)")
 # kubespray's examples, and the usual choices beside 6443.
 _BALANCER_PORTS = (8383, 8443, 16443)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,13 +10,14 @@ from ..knowledge.signatures import Match, SignatureSet
 from ..model.cluster import Cluster
 from ..model.planned import Login, Requirement
 from ..model.record import Record
+from ..regexes import regex
 from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
 
 # Ansible cannot even load cluster.yml without these. The others serve only some settings.
 _ALWAYS_NEEDED = ("ansible.posix", "ansible.utils", "community.general")
-NO_PYTHON = re.compile(r"python[\w.]*: (?:command )?not found|python[\w.]*: No such file|interpreter.{0,80}not found")
+NO_PYTHON = regex(r"python[\w.]*: (?:command )?not found|python[\w.]*: No such file|interpreter.{0,80}not found")
 
 
 def best_match(signatures: SignatureSet, text: str, task: str = "check") -> Match | None:

@@ -10,12 +10,13 @@ from typing import Any
 from ..facts.records import FailedTask
 from ..model.cluster import Cluster
 from ..model.state import Disk
+from ..regexes import regex
 from ..wording import listed
 from .claims import Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
 
-_PATH = re.compile(r"(?<![\w:/])/[\w.@+-]+(?:/[\w.@+-]+)*")
-_CANNOT_WRITE = re.compile(r"not writable|read-only|permission denied|not permitted|could not (?:create|replace)", re.I)
+_PATH = regex(r"(?<![\w:/])/[\w.@+-]+(?:/[\w.@+-]+)*")
+_CANNOT_WRITE = regex(r"not writable|read-only|permission denied|not permitted|could not (?:create|replace)", re.I)
 _FEWEST_INODES = 100
 _NOTHING_MIB = 2
 _LEAST_MIB = 100  # less than a kubelet takes, or the two files of etcd's log

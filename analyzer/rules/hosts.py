@@ -9,10 +9,11 @@ from ..facts.records import LogEvent
 from ..knowledge.signatures import conclude
 from ..model.cluster import CONTROLLER, Cluster
 from ..model.run import Outcome, Run
+from ..regexes import regex
 from .claims import Problem
 from .rule import rule
 
-_PYTHON = re.compile("python|interpreter", re.IGNORECASE)
+_PYTHON = regex("python|interpreter", re.IGNORECASE)
 
 
 @rule(LogEvent, Cluster)

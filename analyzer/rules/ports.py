@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,10 +10,11 @@ from ..model.cluster import Cluster
 from ..model.components import component_of, components
 from ..model.state import Listener
 from ..model.urls import split_url
+from ..regexes import regex
 from .claims import Problem, doubted, problem
 from .rule import Check, rule
 
-_PORT_TAKEN = re.compile(r"Port (\d{1,5}) is in use|:(\d{1,5}): bind: address already in use")
+_PORT_TAKEN = regex(r"Port (\d{1,5}) is in use|:(\d{1,5}): bind: address already in use")
 
 
 def _ports(cluster: Cluster, host: str) -> dict[int, str]:

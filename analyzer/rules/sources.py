@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from ..model.cluster import Cluster
 from ..model.planned import Held, Supply
 from ..model.state import HostsEntry, Probe
 from ..model.urls import split_url
+from ..regexes import regex
 from .claims import Problem, doubted, first_that_holds, problem, with_values
 from .clocks import HARMFUL_OFFSET, offset_of
 from .rule import Check, rule
@@ -32,7 +32,7 @@ _MEANINGS: dict[object, tuple[str, str]] = {
 }
 # Keep-alives and retransmissions stay well under this, and the slowest link that gets anywhere is over it.
 _IDLE_BYTES_PER_SECOND = 4000
-_REDIRECT = re.compile(r"redirects to \w+://(?P<host>[^/\s,]+)")
+_REDIRECT = regex(r"redirects to \w+://(?P<host>[^/\s,]+)")
 _WITHOUT_LOGINS = "https://registry.k8s.io/"
 _MAY_PASS = ("stalled", "closed", "tls-failed")
 _NOT_CONNECTED = ("name-not-found", "lookup-failed", "no-route", "prohibited", "refused", "timeout")

@@ -6,22 +6,23 @@ import ipaddress
 import re
 
 from ...plugins.plugin_utils.vocabulary import WELL_KNOWN_ADDRESSES
+from ..regexes import regex
 from .escapes import ESCAPE, SEPARATOR, plain_separator
 
 _IPV4_BENCHMARK_NETWORKS = 512  # the /24s of 198.18.0.0/15
 _IPV6_DOCUMENTATION = int(ipaddress.IPv6Address("2001:db8::"))
-_MAC = re.compile(r"[0-9a-f]{2}(?::[0-9a-f]{2}){5}")
+_MAC = regex(r"[0-9a-f]{2}(?::[0-9a-f]{2}){5}")
 _KEPT_MACS = ("00:00:00:00:00:00", "ff:ff:ff:ff:ff:ff")
 
-_FORMS = re.compile(
+_FORMS = regex(
     r"(?<![^\W_])(?:(?P<colons>[0-9A-Fa-f]{1,4}:[0-9A-Fa-f]{0,4}:[0-9A-Fa-f:]{0,40}(?![^\W_]|\.\d))"
     r"|(?P<nibbles>(?:[0-9a-f]\.){32})(?=ip6\.arpa)"
     r"|(?P<dashes>[0-9a-f]{4}(?:-[0-9a-f]{0,4}){2,7})(?![^\W_])(?:(?<=--.)|(?<=--..)|(?<=--...)|(?<=--....)|(?=\.sslip))"
     r"|(?P<hex>[0-9A-Fa-f]{8})(?![^\W_]))"
     rf"|(?<!\d)(?P<numbers>\d{{1,3}}(?P<separator>{SEPARATOR})\d{{1,3}}(?:(?P=separator)\d{{1,3}}(?!\d)){{1,30}})"
 )
-_ESCAPED_COLONS = re.compile(r"(?:(?<=%5[Bb])|(?<![\w%]))[0-9A-Fa-f]{1,4}(?:%3[Aa][0-9A-Fa-f]{0,4}){2,7}(?![^\W_])")
-_NAMED_AFTER_AN_ADDRESS = re.compile(r"\.(?:(?:nip|sslip|xip)\.io|[\w-]{1,63}\.pod\b)")
+_ESCAPED_COLONS = regex(r"(?:(?<=%5[Bb])|(?<![\w%]))[0-9A-Fa-f]{1,4}(?:%3[Aa][0-9A-Fa-f]{0,4}){2,7}(?![^\W_])")
+_NAMED_AFTER_AN_ADDRESS = regex(r"\.(?:(?:nip|sslip|xip)\.io|[\w-]{1,63}\.pod\b)")
 
 
 class Addresses:

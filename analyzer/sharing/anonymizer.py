@@ -7,13 +7,14 @@ from collections import Counter
 
 from ...plugins.plugin_utils.logs.store import safe_name
 from ...plugins.plugin_utils.vocabulary import LOCAL_ENDINGS, PROVIDER_DOMAINS, PROVIDER_LABELS, PUBLIC_DOMAINS
+from ..regexes import regex
 from .addresses import Addresses
 from .discovery import Names
 from .repetition import chunk_by_chunk
 from .stand_ins import WORD, StandIns, is_common
 
-_ADDRESS_AS_NAME = re.compile(r"(?:(?:ip|ec2)-)?\d+(?:[.-]\d+){3}")
-_REGION = re.compile(r"[a-z]{2}(?:-gov)?-[a-z]+-\d")
+_ADDRESS_AS_NAME = regex(r"(?:(?:ip|ec2)-)?\d+(?:[.-]\d+){3}")
+_REGION = regex(r"[a-z]{2}(?:-gov)?-[a-z]+-\d")
 
 
 class Anonymizer:

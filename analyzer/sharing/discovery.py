@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 
 from ...plugins.plugin_utils.vocabulary import DOMAIN_ENDINGS
 from ..model.run import Run
+from ..regexes import regex
 from .repetition import Unseen
 
 _NAME = r"([A-Za-z0-9][\w.-]{0,252})"
 _GAP = r"""\\{0,8}["']?(?: ?[:=] ?| )\\{0,8}["']?"""  # between a key and its value, in JSON, YAML, klog or a flag
-_ESCAPES = (re.compile(r"\\(?:[nrt]|u00[0-9a-f]{2})"), re.compile(r"%[0-9A-F]{2}"))
+_ESCAPES = (regex(r"\\(?:[nrt]|u00[0-9a-f]{2})"), regex(r"%[0-9A-F]{2}"))
 
 
 def _after(starts: str, rest: str) -> list[re.Pattern[str]]:
@@ -51,15 +52,15 @@ _USERS = [
     *_after("ession ", rf"\d+ of [Uu]ser {_NAME}"),
     *_after("sudo", rf"(?:\[\d+\])?: +{_NAME} : "),
 ]
-_PROMPT = re.compile(rf"\n(?:\([\w.-]{{1,60}}\) )?\[?{_NAME}@{_NAME}[: ][^\n]{{0,200}}?[$#%] ")
+_PROMPT = regex(rf"\n(?:\([\w.-]{{1,60}}\) )?\[?{_NAME}@{_NAME}[: ][^\n]{{0,200}}?[$#%] ")
 # These need no more than one chunk of the text.
 _HOSTS_IN_CHUNKS = [
     *_after("http|ssh|oci|socks5", rf"[sh]?://(?:[^\s/@]{{1,200}}@)?{_NAME}(?![\w.-]*@)"),
-    re.compile(r"(i-(?<!\wi-)[0-9a-f]{17})\b"),  # kops names a node after its EC2 instance
+    regex(r"(i-(?<!\wi-)[0-9a-f]{17})\b"),  # kops names a node after its EC2 instance
 ]
-_LOGIN = re.compile(rf"(?<![\w.-]){_NAME}@{_NAME}")
-_DOTTED = re.compile(r"(?<![A-Za-z0-9.-])\.?((?:[A-Za-z0-9-]{1,100}\.){1,12}[A-Za-z0-9]{1,63})")
-_ADDRESS = re.compile(r"(?<![\d.])(?:ip-|ec2-|(?<![\w-]))\d{1,3}(?:[.-]\d{1,3}){3}(?!\w|\.\d|\.in-addr)")
+_LOGIN = regex(rf"(?<![\w.-]){_NAME}@{_NAME}")
+_DOTTED = regex(r"(?<![A-Za-z0-9.-])\.?((?:[A-Za-z0-9-]{1,100}\.){1,12}[A-Za-z0-9]{1,63})")
+_ADDRESS = regex(r"(?<![\d.])(?:ip-|ec2-|(?<![\w-]))\d{1,3}(?:[.-]\d{1,3}){3}(?!\w|\.\d|\.in-addr)")
 
 
 @dataclass

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
+from ..regexes import regex
 
 # Between the parts of a name or an address.
 SEPARATOR = r"(?:[._-]|%2[DEde]|\\{1,4}(?:\.|x2d))"
 # Any other escape ends in a letter or digit that is no part of the name after it, as in "\nnode1".
-ESCAPE = re.compile(
+ESCAPE = regex(
     r"(\\(?:u[0-9a-fA-F]{4}|x(?!2d)[0-9a-fA-F]{2}|[nrtbf]|\\(?!\\{0,2}(?:\.|x2d)))|%(?:25)?(?!2[DEde])[0-7][0-9A-Fa-f])"
 )
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import filterfalse
 
+from ..regexes import regex
+
 # A time less its hour: starting at a literal lets the engine skip ahead.
-_MINUTES = re.compile(r"(:(?<=[ T]\d\d:)\d\d:\d\d(?:\.\d+)?)(?![\d:.])")
+_MINUTES = regex(r"(:(?<=[ T]\d\d:)\d\d:\d\d(?:\.\d+)?)(?![\d:.])")
 _MOST_REMEMBERED = 50_000
 _LONGEST_REMEMBERED = 2000
 

@@ -6,7 +6,6 @@ They hold every task's arguments, facts and output, slurped files too, whatever 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from types import SimpleNamespace
@@ -20,6 +19,7 @@ from ..model.tasks import is_named
 from ..readers.ansible.hints import short_subject
 from ..readers.ansible.structured import COUNTS, PRINTED, TASK, json_text
 from ..readers.json_values import ITEM, Value, mapping, string
+from ..regexes import regex
 
 Fields = dict[str, Any]
 
@@ -30,11 +30,11 @@ _OF_ITS_DATA = (
 )  # fmt: skip
 _OF_A_RESULT = ("action", "changed", "failed", "skipped", "unreachable", "attempts", "retries", "ansible_loop_var")
 _COMMAND_TIMES = ("delta", "end")
-_FAILING_EVENT = re.compile("(?:failed|unreachable|retry)$")
+_FAILING_EVENT = regex("(?:failed|unreachable|retry)$")
 # At -v Ansible prints what succeeded, and at -vvv each command that it sends and what came back.
-_VERBOSE = re.compile(r"(?ms)^(?:(ok|changed|skipping): (\[[^\]\n]*\]) .*|<\S+> .*)")
-_CLOSING = re.compile(r"[\s\]}]*")
-_PART_OF_JSON = re.compile(r'\s*(?:["{}\]]|\[\s*(?:["{\[]|$)|(?:[-\d.]+|true|false|null),?\s*$)')
+_VERBOSE = regex(r"(?ms)^(?:(ok|changed|skipping): (\[[^\]\n]*\]) .*|<\S+> .*)")
+_CLOSING = regex(r"[\s\]}]*")
+_PART_OF_JSON = regex(r'\s*(?:["{}\]]|\[\s*(?:["{\[]|$)|(?:[-\d.]+|true|false|null),?\s*$)')
 
 
 def trimmed(lines: Sequence[str], redactor: Redactor, only_json: bool) -> list[str] | None:

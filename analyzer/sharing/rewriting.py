@@ -13,6 +13,7 @@ from typing import Any
 from ...plugins.module_utils.redaction.names import is_harmless, names_a_secret
 from ...plugins.module_utils.redaction.redactor import Redactor
 from ...plugins.module_utils.redaction.rule import MARK
+from ..regexes import regex
 from .members import Member
 
 Clean = Callable[[str], str]
@@ -25,7 +26,7 @@ _KEYED_BY_NAME = frozenset({"hosts", "groups"})
 # How to log in to the nodes is of no use to whoever gets the bundle.
 _DROPPED_FROM_TRACE = "connect"
 # journalctl -o json writes a message with control codes as its bytes, in which no pattern would find a secret.
-_MESSAGE_AS_BYTES = re.compile(r'("MESSAGE" ?: ?)(\[[\d, ]+\])')
+_MESSAGE_AS_BYTES = regex(r'("MESSAGE" ?: ?)(\[[\d, ]+\])')
 
 
 @dataclass(frozen=True, slots=True)

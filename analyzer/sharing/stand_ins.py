@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from ...plugins.plugin_utils.vocabulary import COMMON_WORDS
+from ..regexes import regex
 from .escapes import ESCAPE, SEPARATOR, plain_separator
 
-WORD = re.compile(rf"[^\W_](?:[^\W_]|{SEPARATOR})*")
-_PARTS = re.compile(f"({SEPARATOR})")
-_HEX = re.compile(r"[0-9a-f]+")
+WORD = regex(rf"[^\W_](?:[^\W_]|{SEPARATOR})*")
+_PARTS = regex(f"({SEPARATOR})")
+_HEX = regex(r"[0-9a-f]+")
 _LONGEST_GLUED = 64
 
 

@@ -19,13 +19,14 @@ from ...plugins.plugin_utils.checkout.documents import compose, plain, strings_i
 from ...plugins.plugin_utils.checkout.jinja import names_in
 from ...plugins.plugin_utils.checkout.reader import Checkout
 from ...plugins.plugin_utils.checkout.tasks import _KEYWORDS
+from ..regexes import regex
 
 SETS_FACTS = ("set_fact", "include_vars", "group_by")
 ONLY_TELLS = ("assert", "fail", "debug")
-_JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
-_NO_VARIABLE = re.compile(r"""'[^'{]*'|"[^"{]*"|\.\w+""")
-_PLAIN_CONDITION = re.compile(r"""(\w+) == ['"]([\w-]+)['"]|not (\w+)""")
-_DECIDES = re.compile(r"^(?:when$|loop$|with_)|include_(?:tasks|role)$")
+_JINJA = regex(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
+_NO_VARIABLE = regex(r"""'[^'{]*'|"[^"{]*"|\.\w+""")
+_PLAIN_CONDITION = regex(r"""(\w+) == ['"]([\w-]+)['"]|not (\w+)""")
+_DECIDES = regex(r"^(?:when$|loop$|with_)|include_(?:tasks|role)$")
 _BARE = ("when", "failed_when", "changed_when", "until", "that", "hosts")
 _SECTIONS = ("pre_tasks", "roles", "tasks", "post_tasks", "block", "rescue", "always")
 _UNTAGGED = frozenset(["untagged"])

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
 
 from ..model.run import Task
+from ..regexes import regex
 from . import patterns
 
-_VERSION = re.compile(r"v?\d+(?:\.\d+)+")
-_WORD = re.compile(r"[\w.-]+")
+_VERSION = regex(r"v?\d+(?:\.\d+)+")
+_WORD = regex(r"[\w.-]+")
 
 
 def role_key(role: str | None) -> str:

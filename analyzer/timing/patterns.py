@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from ..durations import GO_DURATION
+from ..regexes import regex
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -69,7 +70,7 @@ TIMEOUT_ERROR = _pattern(
     r"|in the expected time frame|did not complete within|is not healthy after"
     r"|failed while waiting for|exceed context deadline"
 )
-WARNING_LINE = re.compile(r"\s*(?:[IW]\d{4} |\[WARNING )")
+WARNING_LINE = regex(r"\s*(?:[IW]\d{4} |\[WARNING )")
 
 # Names that changed by more than a hyphen for an underscore.
 RENAMED_ROLES = {"kubernetes/master": "kubernetes/control_plane", "etcdctl": "etcdctl_etcdutl"}
@@ -85,27 +86,25 @@ class EtcdSign(NamedTuple):
 
 # The first that matches counts. Each has the wording of etcd 3.4 and later, then the older one.
 ETCD_SIGNS = (
-    EtcdSign("slow disk sync", re.compile(rf"slow fdatasync.{{0,80}}?took\W{{1,4}}{_TIME}")),
-    EtcdSign("slow disk sync", re.compile(rf"sync duration of {_TIME}")),
+    EtcdSign("slow disk sync", regex(rf"slow fdatasync.{{0,80}}?took\W{{1,4}}{_TIME}")),
+    EtcdSign("slow disk sync", regex(rf"sync duration of {_TIME}")),
     EtcdSign(
         "missed heartbeat",
-        re.compile(rf"failed to send out heartbeat on time.{{0,300}}?exceeded-duration\W{{1,4}}{_TIME}"),
+        regex(rf"failed to send out heartbeat on time.{{0,300}}?exceeded-duration\W{{1,4}}{_TIME}"),
     ),
-    EtcdSign("missed heartbeat", re.compile(rf"failed to send out heartbeat on time \(.{{0,60}}? for {_TIME}")),
-    EtcdSign("slow request", re.compile(rf"apply request took too long.{{0,80}}?took\W{{1,4}}{_TIME}")),
-    EtcdSign("slow request", re.compile(rf"took too long \({_TIME}\) to execute")),
-    EtcdSign("slow request", re.compile(rf"apply entries took too long \[{_TIME}")),
+    EtcdSign("missed heartbeat", regex(rf"failed to send out heartbeat on time \(.{{0,60}}? for {_TIME}")),
+    EtcdSign("slow request", regex(rf"apply request took too long.{{0,80}}?took\W{{1,4}}{_TIME}")),
+    EtcdSign("slow request", regex(rf"took too long \({_TIME}\) to execute")),
+    EtcdSign("slow request", regex(rf"apply entries took too long \[{_TIME}")),
 )
 # Requests also wait, and then fail, when there is no leader: a fault of another kind.
-ETCD_REQUEST_FAILED = re.compile(
-    r"\berror\W{1,4}(?:context|etcdserver: (?:request timed out|leader changed|no leader))"
-)
+ETCD_REQUEST_FAILED = regex(r"\berror\W{1,4}(?:context|etcdserver: (?:request timed out|leader changed|no leader))")
 
 # Each has a word to look for first, which is faster than the pattern.
-IMAGE_PULLED = ("ulled image", re.compile(rf'[Pp]ulled image \\?"(?P<name>[^"\\]{{1,300}})\\?".{{0,900}}? in {_TIME}'))
+IMAGE_PULLED = ("ulled image", regex(rf'[Pp]ulled image \\?"(?P<name>[^"\\]{{1,300}})\\?".{{0,900}}? in {_TIME}'))
 CRASH_BACK_OFF = (
     "restarting failed",
-    re.compile(rf"[Bb]ack-off {_TIME} restarting failed container=(?P<name>[\w.-]+)"),
+    regex(rf"[Bb]ack-off {_TIME} restarting failed container=(?P<name>[\w.-]+)"),
 )
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..model.run import HostResult, Outcome, Run, Task
+from ..regexes import regex
 
 PATIENCE_SECONDS = 15.0
 # However long a task took last time, a cause should be named within a minute.
@@ -20,7 +20,7 @@ LEAST_PAUSE_SECONDS = 10.0
 MOST_PAUSE_SECONDS = 60.0
 _RECENT_TASKS = 200
 # These wait for a person, a disk or a package mirror, and a look at the node has nothing to say about that.
-_SLOW_BY_THEMSELVES = re.compile(
+_SLOW_BY_THEMSELVES = regex(
     r"pause|setup|gather_facts|copy|template|file|stat|fetch|slurp|synchronize|unarchive|package|apt|dnf5?|yum"
 )
 

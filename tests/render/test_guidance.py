@@ -66,7 +66,7 @@ def test_every_fault_is_fixed_before_a_reset_and_a_last_resort_has_no_number(fai
     report["recovery"]["steps"] = ["DESTROYS DATA: Reset-the-node."]
     shown = text.render(report)
     assert re.findall(r"\d\. (?:DESTROYS DATA: )?([\w-]+)", shown)[:4] == [
-        "Fix-the-first", "Fix-the-second", "Reset-the-node", "Then",
+        "Fix-the-first", "Fix-the-second", "Reset-the-node", "Resume",
     ]  # fmt: skip
     assert re.search(r"- +DESTROYS DATA: Wipe-it", shown)
 

@@ -13,11 +13,12 @@ from typing import Any
 import yaml
 
 from ....plugins.plugin_utils.tables import YAML_LOADER
+from ...regexes import regex
 from .versions import Version
 
 DATA = Path(__file__).with_suffix(".json")
 # These change with every release, as they are meant to, or are kubespray's own business.
-_ROUTINE = re.compile(r"_(?:version|tag|repo|url|checksums?|gpgkey|required|defaults)$|supported|^downloads$")
+_ROUTINE = regex(r"_(?:version|tag|repo|url|checksums?|gpgkey|required|defaults)$|supported|^downloads$")
 
 
 def plain_defaults(texts: Iterable[str | bytes]) -> dict[str, Any]:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from ...regexes import regex
 from .versions import Span, Version
 
 TASK_LIST = Path(__file__).with_suffix(".tsv")
-_TEMPLATE = re.compile(r"\{\{.*?\}\}")
-_ANSIBLES_OWN = re.compile(r"Gathering Facts$|Validating arguments against arg spec ")
+_TEMPLATE = regex(r"\{\{.*?\}\}")
+_ANSIBLES_OWN = regex(r"Gathering Facts$|Validating arguments against arg spec ")
 
 
 def rows_of(path: Path) -> Iterator[tuple[str, frozenset[int], str]]:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
 from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...regexes import regex
 from .versions import Span
 
 TABLE = Path(__file__).with_suffix(".json")
-_CONNECTION = re.compile(r"ansible_(?:host|port|user|password|connection|become.*|ssh_(?!host_key).*|\w+_interpreter)")
-_ANSIBLES_OWN = re.compile(
+_CONNECTION = regex(r"ansible_(?:host|port|user|password|connection|become.*|ssh_(?!host_key).*|\w+_interpreter)")
+_ANSIBLES_OWN = regex(
     r"ansible_(?:version|limit|check_mode|managed|run_tags|skip_tags|play_\w+|remote_tmp|interpreter_\w+)"
     r"|groups|group_names|hostvars|inventory_\w+|playbook_dir|role_\w+|item|loop|omit|vars|lookup|query|undef"
 )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
+
+from ...regexes import regex
 
 # The patch number of the master branch on its way to a release: 2.28.-1 lies between 2.27 and 2.28.0.
 DEVELOPMENT = -1
 LAST_PATCH = 99
-_NUMBER = re.compile(r"v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?")
+_NUMBER = regex(r"v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?")
 
 
 class Version(NamedTuple):

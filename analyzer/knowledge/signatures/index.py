@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from ...regexes import regex
 from .literals import required_literals
 from .signature import Signature
 
 _SHORTEST_WORD = 3
-_WORD = re.compile(rf"[a-z]{{{_SHORTEST_WORD},}}")
+_WORD = regex(rf"[a-z]{{{_SHORTEST_WORD},}}")
 _MAX_KNOWN_WORDS = 200_000
 
 

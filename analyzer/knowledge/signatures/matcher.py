@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ...model.components import UNKNOWN, component_of
+from ...regexes import regex
 from .index import Index, Selection
 from .literals import required_literals
 from .signature import KINDS, Match, Signature
@@ -21,8 +22,8 @@ _INSTALLER_NAMES = {
     "kops": ("task",),
     "nodeup": ("kops", "task"),
 }
-_ESCAPED_QUOTE = re.compile(r'(?<!\\)\\+(?=")')
-_A_LEVEL = re.compile("error: |panic: |level=(?:error|fatal)", re.IGNORECASE)
+_ESCAPED_QUOTE = regex(r'(?<!\\)\\+(?=")')
+_A_LEVEL = regex("error: |panic: |level=(?:error|fatal)", re.IGNORECASE)
 # A longer message is matched by its two ends: what failed stands first, and the innermost error last.
 _END_LENGTH = 4000
 

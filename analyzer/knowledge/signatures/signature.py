@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ...regexes import regex
 from ...wording import whole_words
 from .fields import RUN_FIELDS
 
@@ -46,7 +47,7 @@ CATEGORIES = (
     "kubespray-bug",
 )
 
-PLACEHOLDER = re.compile(r"\{([a-z_]+)(?:\|([^{}`]*))?\}")
+PLACEHOLDER = regex(r"\{([a-z_]+)(?:\|([^{}`]*))?\}")
 DESTRUCTIVE_MARK = "DESTROYS DATA: "
 MAX_VALUE_LENGTH = 160
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Sequence
 
 from ...model.launch import Launch
+from ...regexes import regex
 from ..launch import typed_launch
 from .events import Event, Kind
 from .prefixes import PROMPT
 
 _LONGEST = 10_000
-_PLAIN_START = re.compile(r"(?:sudo )?(?:[\w./-]*/)?ansible-playbook ")
+_PLAIN_START = regex(r"(?:sudo )?(?:[\w./-]*/)?ansible-playbook ")
 _QUOTED = r"""'[^']*'|"[^"$`\\!]*\""""
 _WORD = rf"""(?:[\w@%+=:,./-]|{_QUOTED})+"""
 # A redirection may stand anywhere. What follows a pipe or a separator is another command.
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"\s*(?:(?:\d?>&\d|(?:\d|&)?>>?\s*{_WORD})|(?P<word>{_WORD})(?![^\s|;&>])|(?P<end>(?:[|;#]|&(?!>)).*|$))"
 )
 _FIRST_OUTPUT = (Kind.PLAY, Kind.TASK, Kind.ERROR)

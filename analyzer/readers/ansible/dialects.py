@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Sequence
 
-SIGN = re.compile(
-    r"Executing playbook \S+|- .+ on hosts: \S+ -\s*$|- Play recap -|# STATS \*{20}|  \* \S+ +- FAILED!!! "
-)
-_UNIXY_RESULT = re.compile(r"  (\S{1,255}(?: -> \S{1,255})?) (ok|done|failed|skipped|unreachable)($|: \{.*| \| .*)")
-_UNIXY_TASK = re.compile(r"(\S.{0,300}?)( \(via handler[^)]*\))?(?: \(check mode\))?\.\.\. ?$")
-_UNIXY_FIELD = re.compile(r" \| (item|msg|stdout|stderr): ")
+from ...regexes import regex
+
+SIGN = regex(r"Executing playbook \S+|- .+ on hosts: \S+ -\s*$|- Play recap -|# STATS \*{20}|  \* \S+ +- FAILED!!! ")
+_UNIXY_RESULT = regex(r"  (\S{1,255}(?: -> \S{1,255})?) (ok|done|failed|skipped|unreachable)($|: \{.*| \| .*)")
+_UNIXY_TASK = regex(r"(\S.{0,300}?)( \(via handler[^)]*\))?(?: \(check mode\))?\.\.\. ?$")
+_UNIXY_FIELD = regex(r" \| (item|msg|stdout|stderr): ")
 _UNIXY_WORDS = {"ok": "ok", "done": "changed", "skipped": "skipping", "failed": "fatal", "unreachable": "fatal"}
-_SELECTIVE_TASK = re.compile(r"# (.{1,300}?) \**$")
-_SELECTIVE_RESULT = re.compile(r"  \* (\S{1,255}) +- (FAILED!!!|changed=\w+)(?: -- (.*?))? ?-*$")
+_SELECTIVE_TASK = regex(r"# (.{1,300}?) \**$")
+_SELECTIVE_RESULT = regex(r"  \* (\S{1,255}) +- (FAILED!!!|changed=\w+)(?: -- (.*?))? ?-*$")
 
 
 def in_default_words(lines: Sequence[str]) -> Sequence[str]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ...inputs.decoding import without_escapes
+from ...regexes import regex
 from .dialects import in_default_words
 from .payload import Payload, unescape
 from .prefixes import PROMPT, unprefixed
@@ -63,7 +63,7 @@ class Event:
 
 _COUNTER = r"(?:\d{1,9}/\d{1,9} )?"  # of the counter_enabled callback
 _PATTERNS = [
-    (kind, re.compile(pattern))
+    (kind, regex(pattern))
     for kind, pattern in (
         (
             Kind.RESULT,
@@ -107,26 +107,26 @@ _PATTERNS = [
         (Kind.ROUTINE, r"(?P<word>--- before|DRY RUN|NO MORE HOSTS LEFT|Pipelining is enabled)"),
     )
 ]
-_SLOWEST = re.compile(r" -+(?: \d+\.\d\ds)?$")
-_STARS = re.compile(r"(?<=\]) \*{3,} \d")  # the timestamp callback ends a banner with the time
-_STARTS_OUTPUT = re.compile(
+_SLOWEST = regex(r" -+(?: \d+\.\d\ds)?$")
+_STARS = regex(r"(?<=\]) \*{3,} \d")  # the timestamp callback ends a banner with the time
+_STARTS_OUTPUT = regex(
     r"(?:TASK|PLAY|RUNNING HANDLER) \[|PLAY RECAP|NO MORE HOSTS|FAILED - RETRYING: |\.\.\.ignoring"
     r"|(?:fatal|failed|ok|changed|skipping): \["
 )
-_MAY_BE_GLUED = re.compile(rf"{_STARTS_OUTPUT.pattern}|\*\*\* ?[^*\s]| : ok=\d")
+_MAY_BE_GLUED = regex(rf"{_STARTS_OUTPUT.pattern}|\*\*\* ?[^*\s]| : ok=\d")
 # Inside a result's strings these words follow a quote or `\n`, and so are left alone.
-_GLUED = re.compile(
+_GLUED = regex(
     rf"(?:(?<=[*}}.\])])|(?<=ignoring)) {{0,200}}(?={_STARTS_OUTPUT.pattern}|[A-Z][a-z]{{2,5}}day \d\d )"
     r"|(?<=\*\*\*) {0,200}(?=\w{3,12} \d\d \w+ \d{4} |={20}|[^*\s]{1,255} {1,60}: ok=\d|task path: |included: |ERROR! )"
     r"|(?<=ignored=\d) {1,200}(?=\S)"
 )
-_ESCAPED_OUTPUT = re.compile(r"\\n(?:\\u001b\[[\d;]+m)?(?:TASK \[|PLAY RECAP|fatal: \[)")
-_AFTER_OTHER_TEXT = re.compile(
+_ESCAPED_OUTPUT = regex(r"\\n(?:\\u001b\[[\d;]+m)?(?:TASK \[|PLAY RECAP|fatal: \[)")
+_AFTER_OTHER_TEXT = regex(
     r"(?<=[\s`])(?:(?:TASK|PLAY|RUNNING HANDLER) \[.{0,250}\] \*\*\*|PLAY RECAP \*|FAILED - RETRYING: |\.\.\.ignoring$"
     r"|fatal: \[.{1,100}\]: (?:FAILED|UNREACHABLE)!|(?:failed|ok|changed|skipping): \[[^\]]{1,100}\](?:$| =>| \(item=)"
     r"|\S{1,100} {1,60}: ok=\d|\S{1,100} \| (?:FAILED|UNREACHABLE)! =>|(?:FAILED|UNREACHABLE)! => \{)"
 )
-_SECTION = re.compile(r"(?:MODULE_)?(?:STDOUT|STDERR|MSG):$")
+_SECTION = regex(r"(?:MODULE_)?(?:STDOUT|STDERR|MSG):$")
 _MARKUP = " \t`*"
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-import re
 
 from ...model.run import HostResult, Outcome, Task
 from ...model.tasks import is_task
+from ...regexes import regex
 from ..logs.stamps import HOUR, MINUTE, iso_stamp
 from .payload import Payload
 
-_DELTA = re.compile(r"(\d{1,6}):(\d\d):(\d\d(?:\.\d{1,6})?)$")
+_DELTA = regex(r"(\d{1,6}):(\d\d):(\d\d(?:\.\d{1,6})?)$")
 # The first module whose keys a result has all of. `template` returns the same keys as `copy`.
 _MODULE_KEYS = (
     ("get_url", {"url", "dest"}),

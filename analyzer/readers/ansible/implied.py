@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from itertools import takewhile
 
+from ...regexes import regex
 from ..logs.bare import is_error
 from .events import Event, Kind
 
 # A result on one line, with a key that every module gives and one that only a failure has.
-_FAILED_RESULT = re.compile(r'(?=\{")(?=.*"changed": (?:true|false)).*"(?:failed": true|rc": -?[1-9])')
+_FAILED_RESULT = regex(r'(?=\{")(?=.*"changed": (?:true|false)).*"(?:failed": true|rc": -?[1-9])')
 
 
 def with_implied_failure(events: list[Event]) -> list[Event]:

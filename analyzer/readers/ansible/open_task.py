@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from ...model.run import Attempt, HostResult, LoopItem, Outcome, Task
+from ...regexes import regex
 from .events import Event
 from .hints import note_details
 from .payload import decode
@@ -22,7 +22,7 @@ _WEIGHT = {
     Outcome.FAILED: 5,
     Outcome.UNREACHABLE: 6,
 }
-_RETRIES_LEFT = re.compile(r" \((\d{1,9}) retries left\)\.?")
+_RETRIES_LEFT = regex(r" \((\d{1,9}) retries left\)\.?")
 
 
 @dataclass(slots=True)

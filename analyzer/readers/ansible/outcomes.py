@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 from ...model.run import Host, HostResult, Outcome, Run, Task
 from ...model.tasks import is_task
+from ...regexes import regex
 from .events import Event, Kind
 from .open_task import FAILURES
 
-_COUNT = re.compile(r"\b(ok|changed|unreachable|failed|skipped|rescued|ignored)=(\d{1,9})")
+_COUNT = regex(r"\b(ok|changed|unreachable|failed|skipped|rescued|ignored)=(\d{1,9})")
 _LONGEST_ALWAYS = 3  # tasks
 
 

@@ -6,21 +6,21 @@ import json
 import re
 from typing import Any
 
+from ...regexes import regex
+
 Payload = dict[str, Any]
 UNPARSED = "_unparsed"  # the key for text that fitted no format
 
 _DECODER = json.JSONDecoder(strict=False)
-_SECTION = re.compile(r"^((?:MODULE_)?(?:STDOUT|STDERR|MSG)):$", re.MULTILINE)
+_SECTION = regex(r"^((?:MODULE_)?(?:STDOUT|STDERR|MSG)):$", re.MULTILINE)
 _TEXT_KEYS = "msg|stderr|stdout|module_stderr|module_stdout|censored|start|end|delta"
-_QUOTED_KEY = re.compile(
-    rf"""u?["“']({_TEXT_KEYS}|rc|attempts|std(?:out|err)_lines)["”']: ?(?:u?(["“'\[])|(-?\d{{1,9}}))"""
-)
+_QUOTED_KEY = regex(rf"""u?["“']({_TEXT_KEYS}|rc|attempts|std(?:out|err)_lines)["”']: ?(?:u?(["“'\[])|(-?\d{{1,9}}))""")
 # A quote ends a value only before the next key, because a paste may have lost the backslashes of inner quotes.
-_VALUE_END = re.compile(r"""(?<!\\)["”'](?=,\s{0,40}u?["“']\w{1,40}["”']:|\s{0,40}\}\s{0,40}$)""")
-_LIST_END = re.compile(r"""\](?=,\s{0,40}u?["“']\w{1,40}["”']:|\s{0,40}\})""")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_VALUE_END = regex(r"""(?<!\\)["”'](?=,\s{0,40}u?["“']\w{1,40}["”']:|\s{0,40}\}\s{0,40}$)""")
+_LIST_END = regex(r"""\](?=,\s{0,40}u?["“']\w{1,40}["”']:|\s{0,40}\})""")
+_ESCAPE = regex(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/", " ": " ", "\n": ""}
-_YAML_KEY = re.compile(r"( *)([A-Za-z_][\w.\[\]'-]{0,80}):(?: (.*))?$")
+_YAML_KEY = regex(r"( *)([A-Za-z_][\w.\[\]'-]{0,80}):(?: (.*))?$")
 _YAML_WORDS: dict[str, str | bool] = {"true": True, "false": False, "null": "", "[]": "", "{}": ""}
 _RESULT_KEYS = frozenset(
     f"{_TEXT_KEYS}|rc|attempts|cmd|changed|stderr_lines|stdout_lines|failed_when_result|assertion|evaluated_to|item"

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 
+from ...regexes import regex
 from ..logs.stamps import iso_stamp
 
-LOG_PATH = re.compile(
+LOG_PATH = regex(
     r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}) (?:p=(\d{1,10}) u=\S{0,64} (?:n=\S{1,64} )?[A-Z]{0,8}\| ?"
     r"|(?:(\d{1,10}) )?(?:ansible|\S{1,64} \|) ?)"
 )
-PROMPT = re.compile(
+PROMPT = regex(
     r"(?:\(\S{1,40}\) )?(?:\[?[\w.-]{1,40}@(?P<host>[\w.-]{1,100})(?:[: ][^$#%]{0,200}?)?\]? ?[$#%]"
     r"|(?:[\w.-]{1,60}[: ])?[~/][^\s$#]{0,100} ?[$#]|[$#%❯➜+])(?: {1,4}(?P<command>.*)|$)"
 )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from ...model.run import Coverage, Run, RunInfo
+from ...regexes import regex
 from . import dialects
 from .command_line import pasted_launch
 from .events import Event, Kind, read_events
@@ -18,17 +19,17 @@ from .structured import read_structured
 from .tasks import TaskAssembler
 from .times import assign_times
 
-_PLAYBOOK = re.compile(r"(?<!\S)[^\s@=-]\S{0,200}\.ya?ml(?!\S)")
-_OPTION_WITH_FILE = re.compile(r"(?<!\S)(?:-i|--inventory(?:-file)?|-e|--extra-vars)[ =]\S+")
+_PLAYBOOK = regex(r"(?<!\S)[^\s@=-]\S{0,200}\.ya?ml(?!\S)")
+_OPTION_WITH_FILE = regex(r"(?<!\S)(?:-i|--inventory(?:-file)?|-e|--extra-vars)[ =]\S+")
 _BANNERS = ("TASK [", "PLAY [")
 _NO_INVENTORY = ("Unable to parse ", "No inventory was parsed", "provided hosts list is empty")
-_WORDS = re.compile(
+_WORDS = regex(
     r"TASK:? ?\[|PLAY |HANDLER \[|FAILED|UNREACHABLE|fatal: \[|failed: \[|ERROR[!:\]]|: ok=|-playbook: e"
     r'|^\{"(?:ansible_\w+|attempts|changed)": '
 )
-_STRUCTURED = re.compile(r'"(?:event": ?"(?:playbook_on_|runner_|verbose"|error")|_event": ?"v2_|plays": ?\[)')
-_DENSE = re.compile(r"task \d+\.task \d+: ")
-_ABOUT_ANSIBLE = re.compile(r"ansible|playbook|\brole\b|Task failed|^Origin: |\.ya?ml\b", re.IGNORECASE | re.MULTILINE)
+_STRUCTURED = regex(r'"(?:event": ?"(?:playbook_on_|runner_|verbose"|error")|_event": ?"v2_|plays": ?\[)')
+_DENSE = regex(r"task \d+\.task \d+: ")
+_ABOUT_ANSIBLE = regex(r"ansible|playbook|\brole\b|Task failed|^Origin: |\.ya?ml\b", re.IGNORECASE | re.MULTILINE)
 
 
 def is_console(lines: Sequence[str]) -> bool:

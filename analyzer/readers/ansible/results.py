@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...model.run import Outcome, TaskError
+from ...regexes import regex
 from .events import Event
 from .payload import UNPARSED, Payload, decode, unescape
 
@@ -20,12 +21,12 @@ _OUTCOMES = {
     "running": Outcome.RUNNING,
     "UNREACHABLE": Outcome.UNREACHABLE,
 }
-_ITEM = re.compile(r" +(?:=> )?\(\w+=")
-_ITEM_END = re.compile(r"\) {1,2}=>(?= ?(?:\{|changed=|$))", re.MULTILINE)
-_BEFORE_PAYLOAD = re.compile(r":? ?(?:(FAILED|UNREACHABLE)!?)? ?(?:=> ?)?")
-_AD_HOC_OUTPUT = re.compile(r" \| rc=(-?\d{1,9}) (?:>>|\|)")
-_ONE_LINE = re.compile(r" \(stdout\) ?(.*?)(?: ?\(stderr\) (.*))?$")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_ITEM = regex(r" +(?:=> )?\(\w+=")
+_ITEM_END = regex(r"\) {1,2}=>(?= ?(?:\{|changed=|$))", re.MULTILINE)
+_BEFORE_PAYLOAD = regex(r":? ?(?:(FAILED|UNREACHABLE)!?)? ?(?:=> ?)?")
+_AD_HOC_OUTPUT = regex(r" \| rc=(-?\d{1,9}) (?:>>|\|)")
+_ONE_LINE = regex(r" \(stdout\) ?(.*?)(?: ?\(stderr\) (.*))?$")
+_SURROGATE = regex("[\ud800-\udfff]")
 # Values that say why a module failed, where `msg` does not.
 _EXPLAINING = ("assertion", "reason", "details", "error", "errors", "failures", "results", "response", "url", "content")
 _DEEPEST = 6

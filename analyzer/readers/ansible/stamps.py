@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...regexes import regex
 from ..logs.stamps import HOUR, MINUTE, clock_seconds, iso_stamp_and_offset, midnight, month_number, zone_offset
 
 _SPAN = r"(\d{1,6}):(\d\d):(\d\d(?:\.\d{1,6})?)"
-_SPANS = re.compile(rf"\({_SPAN}\)\s{{1,40}}{_SPAN}[ *\\]*$")
-_DATE = re.compile(r"(\d\d?) (\S{1,24}(?: \d\d?| \S{1,8})?) (\d{4})\s+(\d\d:\d\d:\d\d)(?: ([+-]\d{4}))?")
+_SPANS = regex(rf"\({_SPAN}\)\s{{1,40}}{_SPAN}[ *\\]*$")
+_DATE = regex(r"(\d\d?) (\S{1,24}(?: \d\d?| \S{1,8})?) (\d{4})\s+(\d\d:\d\d:\d\d)(?: ([+-]\d{4}))?")
 _LONGEST_LINE = 1000  # the stars fill the terminal's width
 # The starts of month names that differ from those in system logs: Chinese, Turkish, Finnish, Czech, Ukrainian and more.
 _MONTH_STARTS = (

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
 from ...inputs.decoding import without_escapes
+from ...regexes import regex
 from ..json_values import ITEM, JsonText, Value, mapping, string
 from ..logs.stamps import iso_stamp
 from .events import Event, Kind, Structured, read_events, scan
 
-_CONTAINER = re.compile(r'\[|\{\s*"(?:(?:global_|custom_)*stats|plays|count|next|previous|results)"')
+_CONTAINER = regex(r'\[|\{\s*"(?:(?:global_|custom_)*stats|plays|count|next|previous|results)"')
 TASK = ("plays", ITEM, "tasks", ITEM)
 _OPENED = {(*TASK, "hosts")[:length] for length in range(1, 6)} | {("results",)}
 _WORDS = {"ok": "ok", "failed": "fatal", "skipped": "skipping", "unreachable": "UNREACHABLE"}
-_RESULT_EVENT = re.compile(r"(?:v2_)?runner_(item_)?on_(ok|failed|skipped|unreachable)$")
+_RESULT_EVENT = regex(r"(?:v2_)?runner_(item_)?on_(ok|failed|skipped|unreachable)$")
 COUNTS = {"failures": "failed", "dark": "unreachable"} | {
     name: name for name in ("ok", "changed", "unreachable", "skipped", "rescued", "ignored")
 }

@@ -9,18 +9,19 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from ...model.run import ANSIBLE_ERROR, UNNAMED, HostResult, Outcome, Task, TaskError
+from ...regexes import regex
 from .events import Event, Kind
 from .open_task import FAILURES, OpenTask, Retry, parse_retry
 from .results import split_host
 from .stamps import ProfileStamp
 
-_COLLECTION = re.compile(r"^[a-z_]\w*\.[a-z_]\w*\.(?=.)")
+_COLLECTION = regex(r"^[a-z_]\w*\.[a-z_]\w*\.(?=.)")
 _FAILURE_WORDS = ("fatal", "failed", "FAILED", "UNREACHABLE")
-_COUNTS_FAILURE = re.compile(r"(?:failed|unreachable)=[1-9]")
-_MASK = re.compile(r"[*<#]|xx|\bx\b|redacted|masked|hidden", re.IGNORECASE)
-_ORIGIN = re.compile(r"^Origin: (\S+?:\d+)", re.MULTILINE)
+_COUNTS_FAILURE = regex(r"(?:failed|unreachable)=[1-9]")
+_MASK = regex(r"[*<#]|xx|\bx\b|redacted|masked|hidden", re.IGNORECASE)
+_ORIGIN = regex(r"^Origin: (\S+?:\d+)", re.MULTILINE)
 # The quoted playbook source in an error of 2.19 or later, which may hold anything.
-_SOURCE_EXCERPT = re.compile(r"Origin: |\s{0,9}\d+(?: |$)|\s*\^|<<< caused by >>>|$")
+_SOURCE_EXCERPT = regex(r"Origin: |\s{0,9}\d+(?: |$)|\s*\^|<<< caused by >>>|$")
 
 
 @dataclass(slots=True)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 from ...model.run import Level, Outcome, Run, RunInfo
+from ...regexes import regex
 from ..transcript import Line, error_from, finish_run, step_task
 from .waves import Waves
 
-SIGNS = re.compile(r'nodeup version |got error running nodeup|(?:Executing|error running) task "(?:File//|Service/)')
-_GAVE_UP = re.compile(r"(?:got )?error running (?:nodeup|tasks)")
-_VERSION = re.compile(r"nodeup version (\S{1,40})")
+SIGNS = regex(r'nodeup version |got error running nodeup|(?:Executing|error running) task "(?:File//|Service/)')
+_GAVE_UP = regex(r"(?:got )?error running (?:nodeup|tasks)")
+_VERSION = regex(r"nodeup version (\S{1,40})")
 
 
 def is_nodeup(line: Line) -> bool:

@@ -2,37 +2,34 @@
 
 from __future__ import annotations
 
-import re
-
 from ...model.run import Activity, HostResult, Level, Outcome, Run, RunInfo, Task
+from ...regexes import regex
 from ..transcript import Line, activity_at, error_from, finish_run, seconds_text, span, split_commands, step_task
 from .waves import Waves
 
-SIGNS = re.compile(
+SIGNS = regex(
     r"Tasks: \d+ done / \d+ total|error running task \"|(?:Error: )?error running tasks: |Validating cluster \S+$"
     r"|VALIDATION ERRORS|INSTANCE GROUPS|NAME\s+STATUS\s+NEEDUPDATE|Cluster did not (?:pass validation|validate)"
     r"|Draining the node: |Using cluster from kubectl context: |Machine\s+\S+\s+machine \"\S+ has not yet joined"
 )
-COMMAND = re.compile(
-    r"(?:^|[ /`])kops(?: -\S{1,200}){0,9} ((?:create|update|rolling-update|validate|reconcile) cluster)"
-)
-_SUCCESS = re.compile(
+COMMAND = regex(r"(?:^|[ /`])kops(?: -\S{1,200}){0,9} ((?:create|update|rolling-update|validate|reconcile) cluster)")
+_SUCCESS = regex(
     r"Your cluster \S+ is ready|Rolling update completed|No rolling-update required|Cluster is starting"
     r"|Cluster changes have been applied|k[oO]ps has set your kubectl context|Must specify --yes|No changes need"
     r"|Cluster configuration has been created|Terraform output has been placed"
 )
-_ERROR = re.compile(
+_ERROR = regex(
     r"Error: |error [a-z]|unexpected error|[Vv]alidation [Ff]ailed|(?:master|control-plane node) not healthy"
     r"|cannot |unable to |[Ff]ailed to |cluster did not validate|panic: "
 )
-_TABLE_HEAD = re.compile(r"INSTANCE GROUPS|NODE STATUS|VALIDATION ERRORS|NAME\s+STATUS\s+NEEDUPDATE")
-_PROBLEM = re.compile(r"(Machine|Node|Pod|InstanceGroup|dns|ComponentStatus)\s+(\S+)\s+(\S.*)")
-_STEP = re.compile(
+_TABLE_HEAD = regex(r"INSTANCE GROUPS|NODE STATUS|VALIDATION ERRORS|NAME\s+STATUS\s+NEEDUPDATE")
+_PROBLEM = regex(r"(Machine|Node|Pod|InstanceGroup|dns|ComponentStatus)\s+(\S+)\s+(\S.*)")
+_STEP = regex(
     r'Draining the node: "(?P<drain>[^"]{1,255})"|Stopping instance "(?P<replace>[^"]{1,255})"'
     r"|Validating (?:the )?cluster"
 )
-_NOT_VALID = re.compile(r"Cluster did not (?:pass validation|validate)|\(will retry\): ")
-_NOT_EVICTED = re.compile(r"error when evicting pod")
+_NOT_VALID = regex(r"Cluster did not (?:pass validation|validate)|\(will retry\): ")
+_NOT_EVICTED = regex(r"error when evicting pod")
 
 
 def read_kops(lines: list[Line], file: str) -> list[Run]:

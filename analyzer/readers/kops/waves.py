@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 from ...model.run import Activity, Attempt, Installer, Task, TaskError
+from ...regexes import regex
 from ..transcript import Line, activity_at, seconds_text, span, step_task
 
-PROGRESS = re.compile(r"Tasks: (\d{1,9}) done / (\d{1,9}) total; (\d{1,9}) can run")
-_TASK_ERROR = re.compile(r'(?:error running task "([^"]{1,500})" \([^)]{0,80}\)|Task "([^"]{1,500})" not ready): (.*)')
-_EXECUTING = re.compile(r'Executing task "([^"]{1,500})"')
-_GAVE_UP = re.compile(r"deadline exceeded executing task (\S{1,500})\. Example error: (.*)")
+PROGRESS = regex(r"Tasks: (\d{1,9}) done / (\d{1,9}) total; (\d{1,9}) can run")
+_TASK_ERROR = regex(r'(?:error running task "([^"]{1,500})" \([^)]{0,80}\)|Task "([^"]{1,500})" not ready): (.*)')
+_EXECUTING = regex(r'Executing task "([^"]{1,500})"')
+_GAVE_UP = regex(r"deadline exceeded executing task (\S{1,500})\. Example error: (.*)")
 _MOST_NAMED = 3
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from ...model.run import Activity, Level
+from ...regexes import regex
 from ..transcript import Line, activity_at, seconds_text, span
 from .lines import PREFLIGHT_CHECK, TAG, stated_wait
 from .phases import Phase
 
-_PULL = re.compile(r"pulling:? (\S+)$")
-_REQUEST = re.compile(
+_PULL = regex(r"pulling:? (\S+)$")
+_REQUEST = regex(
     r"([A-Z]{3,6}) https?://[^/\s]{1,300}(/[^\s?]{0,500})\S{0,500} +(?:(\d{3} [A-Za-z ]{1,40}?) )?in \d+ milli"
     r'|"Response" verb="(\w+)" url="https?://[^/\s]{1,300}(/[^"?]{0,500})[^"]{0,500}" status="([^"]{0,50})"'
 )

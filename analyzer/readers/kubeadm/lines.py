@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from ...durations import GO_DURATION, go_seconds
 from ...model.run import Level
+from ...regexes import regex
 from ..transcript import Line
 
-TAG = re.compile(r"(?:error: )?\[([a-z][a-z/-]{2,40})\]:? ")
-PREFLIGHT_CHECK = re.compile(r"\[(ERROR|WARNING) ([^\]]{1,200})\]: ")
-FAILED_PHASE = re.compile(r"error execution phase ([\w/-]{1,80})")
-SUCCESS = re.compile(
+TAG = regex(r"(?:error: )?\[([a-z][a-z/-]{2,40})\]:? ")
+PREFLIGHT_CHECK = regex(r"\[(ERROR|WARNING) ([^\]]{1,200})\]: ")
+FAILED_PHASE = regex(r"error execution phase ([\w/-]{1,80})")
+SUCCESS = regex(
     r"Your Kubernetes \S+ has initialized successfully|This node has joined the cluster|Node join complete"
     r"|\[upgrade\S{0,20}\] (?:SUCCESS!|The (?:kubelet )?configuration for this node was successfully)"
     r"|The reset process does not|You can now apply the upgrade|Awesome, you're up-to-date"
 )
 # Lines that kubeadm prints only when it gives up.
-FATAL = re.compile(
+FATAL = regex(
     r"(?:error: )?(?:error execution phase |(?:\[[a-z/-]{1,40}\] )?FATAL\b|\[preflight\] Some fatal errors)|error: "
     r"|Unfortunately, an error has occurred|couldn't initialize a Kubernetes cluster|unknown (?:flag|command)"
     r"|panic: |\[ERROR [^\]]{1,200}\]: "
 )
 STACK_HINT = "To see the stack trace of this error"
-_STACK = re.compile(
+_STACK = regex(
     r"(?:k8s\.io|github\.com|golang\.org|sigs\.k8s\.io)/\S+$|(?:main|runtime)\.[\w.]+(?:\(.*\))?$"
     r"|\S+\.(?:go|s):\d+(?: \+0x\w+)?$|goroutine \d+ \["
 )
-_ADVICE = re.compile(
+_ADVICE = regex(
     r"This error is likely caused by|- The kubelet is |- No internet connection|- Either there is no internet"
     r"|If you are on a systemd-powered|- '|Additionally, a control plane|A control plane component may have"
     r"|To troubleshoot, list|Here is one example|Once you have found the failing|To see the stack trace"
     r"|\[preflight\] If you know what you are doing|To start using your cluster|Alternatively, if you are the root"
     r"|You should now deploy|Then you can join|Please note that|Run 'kubectl get nodes'|Please ensure that"
 )
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     r"\b(?:[Ff]ailed|FAILED|[Ee]rror\b|not healthy|isn't running|[Uu]nable to|[Cc]ould ?n[o']t|[Cc]annot|can not"
     r"|does not yet contain|[Ii]nvalid|timed out|deadline exceeded|not supported|only supports)"
 )
-_HEALTH = re.compile(
+_HEALTH = regex(
     rf"\[[a-z-]{{1,30}}\] (.{{1,80}}?) (?:is|are) (not )?healthy after "
     rf"(?:({GO_DURATION})|(\d{{1,9}}\.?\d{{0,9}}) seconds)"
 )
-_HEADING = re.compile(r"(?:Unfortunately, an error|\[preflight\] Some fatal errors).{0,60}:$")
+_HEADING = regex(r"(?:Unfortunately, an error|\[preflight\] Some fatal errors).{0,60}:$")
 _LONGEST_ERROR = 40  # lines
 
 

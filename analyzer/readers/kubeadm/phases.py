@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from ...model.run import Level
+from ...regexes import regex
 from ..transcript import Line
 from .lines import FAILED_PHASE, PREFLIGHT_CHECK, TAG, stated_wait
 
-_PHASES = re.compile(
+_PHASES = regex(
     r"preflight|certs|kubeconfig|control-plane|etcd|kubelet-start|wait-control-plane|upload-config|upload-certs"
     r"|mark-control-plane|bootstrap-token|kubelet-finalize|discovery|check-etcd|download-certs|control-plane-join"
     r"|kubelet-wait|upgrade(?:/.+)?|reset"
@@ -26,7 +26,7 @@ _OTHER_NAMES = {
 }
 _CHECKS = ("kubelet-check", "api-check", "control-plane-check")
 _WAITING = ("preflight", "discovery", "wait-control-plane", "kubelet-start", "kubelet-wait", "upgrade/staticpods")
-_UNTIMED_WAIT = re.compile(r"can take up to|Initial timeout of|Waiting for the kubelet")
+_UNTIMED_WAIT = regex(r"can take up to|Initial timeout of|Waiting for the kubelet")
 _FEWEST_STAMPS = 3
 
 

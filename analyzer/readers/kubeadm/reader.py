@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from ...model.run import Activity, Level, Outcome, Run, RunInfo, TaskError
+from ...regexes import regex
 from ..transcript import Line, error_from, finish_run, read_lines, split_commands, step_task
 from .activities import activities_of
 from .lines import FAILED_PHASE, FATAL, STACK_HINT, SUCCESS, mark_levels
 from .phases import Phase, is_verbose, split_phases
 
-SIGNS = re.compile(
+SIGNS = regex(
     r"\[(?:kubelet-start|kubelet-check|wait-control-plane|api-check|control-plane-check"
     r"|check-etcd|upgrade/[a-z]{1,20}|config/images|ERROR [A-Z][^\]]{1,200})\]:? "
     # Any start-up script may print these tags, so the words after them have to be kubeadm's too.
@@ -20,7 +20,7 @@ SIGNS = re.compile(
     r"|(?:error: )?error execution phase |To see the stack trace of this error execute with"
     r"|k8s\.io/kubernetes/cmd/kubeadm/"
 )
-_COMMAND = re.compile(r"(?:^|[ /])kubeadm(?: -\S{1,200}){0,9} (upgrade [a-z]+|[a-z]+)")
+_COMMAND = regex(r"(?:^|[ /])kubeadm(?: -\S{1,200}){0,9} (upgrade [a-z]+|[a-z]+)")
 _FIRST_LINES = ("[init] Using Kubernetes version", "[preflight] Running pre-flight", "[upgrade/config] Making sure")
 _COMMAND_SIGNS = (
     ("[init]", "init"),
@@ -30,13 +30,13 @@ _COMMAND_SIGNS = (
     ("[discovery]", "join"),
     ("[preflight] Reading configuration from", "join"),
 )
-_VERSION = re.compile(r"\[init\] Using Kubernetes version: v?(\d\S{0,40})")
-_NODE_NAME = re.compile(
+_VERSION = regex(r"\[init\] Using Kubernetes version: v?(\d\S{0,40})")
+_NODE_NAME = regex(
     r'Marking the node (\S{1,255}) as|Node API object "([^"]{1,255})"'
     r"|etcd/\w+ serving cert is signed for DNS names \[(?:localhost )?([^\s\]]{1,255})"
     r"|apiserver serving cert is signed for DNS names \[(?!kubernetes )(\S{1,255}) kubernetes "
 )
-_LEFTOVERS = re.compile(r"\[ERROR (?:FileAvailable|Port-|DirAvailable)")
+_LEFTOVERS = regex(r"\[ERROR (?:FileAvailable|Port-|DirAvailable)")
 
 
 def read_kubeadm(lines: list[Line], file: str) -> list[Run]:

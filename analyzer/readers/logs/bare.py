@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from ...model.run import Level, LogStream
+from ...regexes import regex
 from ..ansible.payload import unescape
 from ..ansible.prefixes import PROMPT
 from .builder import StreamBuilder
@@ -15,18 +16,18 @@ from .records import Format, Record
 from .stamps import NO_STAMP
 
 _FEW_LINES = 12
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     r"\b(?:fail(?:ed|ure)|error|fatal|cannot|can't|could ?n[o']t|unable|not found|no such|denied|refused|invalid|"
     r"timed out|timeout|exceeded|unreachable|no route|unauthorized|forbidden|mismatch|unhealthy|x509|not permitted"
     r"|no space left|already in use|read-only file|too many open|out of memory)\b",
     re.IGNORECASE,
 )
 # Programs chain their errors with colons, and name paths, addresses, flags and units.
-_BY_A_PROGRAM = re.compile(r"\S: \S+ \S|(?<![\w/])/\w+/\w|\w:\d{2,5}\b|\w=[\"\w]| --\w|\w\.service\b")
-_BY_A_PERSON = re.compile(r"(?:^|\s)(?:I|I'm|I've|[Ww]e|[Mm]y|me|our|anyone|[Tt]hanks)\b(?!/)|\?$")
+_BY_A_PROGRAM = regex(r"\S: \S+ \S|(?<![\w/])/\w+/\w|\w:\d{2,5}\b|\w=[\"\w]| --\w|\w\.service\b")
+_BY_A_PERSON = regex(r"(?:^|\s)(?:I|I'm|I've|[Ww]e|[Mm]y|me|our|anyone|[Tt]hanks)\b(?!/)|\?$")
 # Quoted, or under the key of a result whose `fatal:` line was left out.
-_MARKED_AS_OUTPUT = re.compile(r'\s*(?:[>`]|"?(?:module_)?stderr"?: )')
-_SOURCE_CODE = re.compile(r"(?:#|//|\|[ -]|[-*] |\d+\. |(?:raise|return|if|def|echo|print|assert|throw)\b)|.*[;{(,]$")
+_MARKED_AS_OUTPUT = regex(r'\s*(?:[>`]|"?(?:module_)?stderr"?: )')
+_SOURCE_CODE = regex(r"(?:#|//|\|[ -]|[-*] |\d+\. |(?:raise|return|if|def|echo|print|assert|throw)\b)|.*[;{(,]$")
 
 
 def read_bare(lines: Sequence[str], hints: FileHints, knows: Callable[[str], bool] | None) -> ParsedLog | None:

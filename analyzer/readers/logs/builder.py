@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from array import array
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from ...model.run import Level, LogMessage, LogStream, SlowRequest
+from ...regexes import regex
 from .messages import DUMP_START, bare_level
 from .records import Format, Record
 from .shapes import Key, MessageTable, shape_of
@@ -19,7 +19,7 @@ from .stamps import NO_STAMP, Clock, Stamp
 
 MAX_MESSAGE_CHARACTERS = 32_768
 MAX_MESSAGE_LINES = 400
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = regex("[\ud800-\udfff]")
 
 
 class _After(IntEnum):

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from ...model.components import UNKNOWN as UNKNOWN
 from ...model.components import Component, components
+from ...regexes import regex
 from .records import Format, Record
 
 
@@ -22,12 +23,12 @@ _SERVICES = _names(lambda component: component.units)
 _ALIASES = {alias: name for component in components().values() for alias, name in component.aliases.items()}
 # Programs that only start another, whose lines then carry their name.
 _LAUNCHERS = frozenset(("", "sh", "bash", "env", "hyperkube", "kubelet-wrapper", "rkt", "podman", "docker"))
-_NAMES = re.compile(rf"(?<![a-z])({'|'.join(sorted([*KNOWN, *_ALIASES], key=len, reverse=True))})(?![a-z])")
-_POD_PATH = re.compile(r"/[^/_]+_(?P<pod>[^/_]+)_[^/_]+/(?P<container>[^/]+)/(?P<restart>\d{1,9})\.log[^/]*$")
-_CONTAINER_LINK = re.compile(r"/(?P<pod>[^/_]+)_[^/_]+_(?P<container>[^/_]+)-[0-9a-f]{64}\.log[^/]*$")
-_UNIT = re.compile(r"(?:[A-Z][a-z]+ (?:to start |for )?)?([\w@.\\-]{1,200})\.service\b")
-_SNAP = re.compile(r"[A-Z][a-z]+ (?:to start )?Service for snap application ([\w-]{1,100}\.[\w-]{1,100})")
-_DESCRIPTIONS = re.compile(r"(?:Start|Stopp|Finish|Reload|Failed to start)\w* (.{1,200})")
+_NAMES = regex(rf"(?<![a-z])({'|'.join(sorted([*KNOWN, *_ALIASES], key=len, reverse=True))})(?![a-z])")
+_POD_PATH = regex(r"/[^/_]+_(?P<pod>[^/_]+)_[^/_]+/(?P<container>[^/]+)/(?P<restart>\d{1,9})\.log[^/]*$")
+_CONTAINER_LINK = regex(r"/(?P<pod>[^/_]+)_[^/_]+_(?P<container>[^/_]+)-[0-9a-f]{64}\.log[^/]*$")
+_UNIT = regex(r"(?:[A-Z][a-z]+ (?:to start |for )?)?([\w@.\\-]{1,200})\.service\b")
+_SNAP = regex(r"[A-Z][a-z]+ (?:to start )?Service for snap application ([\w-]{1,100}\.[\w-]{1,100})")
+_DESCRIPTIONS = regex(r"(?:Start|Stopp|Finish|Reload|Failed to start)\w* (.{1,200})")
 _UNIT_WORDS = {"Docker Application Container Engine": "docker", "CRI Interface for Docker": "cri-dockerd"}
 
 # Only what no other component prints: source files of shared libraries are left out.
@@ -46,14 +47,14 @@ _SIGNS = {
     "kube-scheduler": r'(?:schedule_one|scheduling_queue)\.go:|\S+ "?Starting Kubernetes Scheduler',
     "kube-proxy": r"(?:proxier|server_others|conntrack)\.go:",
 }
-_KLOG_SIGN = re.compile("|".join(f"({pattern})" for pattern in _SIGNS.values()))
+_KLOG_SIGN = regex("|".join(f"({pattern})" for pattern in _SIGNS.values()))
 _KLOG_SIGN_OWNERS = tuple(_SIGNS)
-_CALICO_NODE = re.compile(r"\[\d{1,10}\] (?:felix|startup|confd|tunnel-ip-allocator|monitor-addresses)/\w+\.go \d")
+_CALICO_NODE = regex(r"\[\d{1,10}\] (?:felix|startup|confd|tunnel-ip-allocator|monitor-addresses)/\w+\.go \d")
 _LOGRUS_SIGNS = (
-    ("kube-vip", re.compile(r"kube-vip\.io|Kube-vip")),
-    ("crio", re.compile(r"CRI-O|name=/runtime\.v1")),
-    ("docker", re.compile(r"Docker daemon|graphdriver|Loading containers|libcontainerd|API listen on")),
-    ("containerd", re.compile(r"starting containerd|io\.containerd\.|RunPodSandbox for|PullImage |cni during init")),
+    ("kube-vip", regex(r"kube-vip\.io|Kube-vip")),
+    ("crio", regex(r"CRI-O|name=/runtime\.v1")),
+    ("docker", regex(r"Docker daemon|graphdriver|Loading containers|libcontainerd|API listen on")),
+    ("containerd", regex(r"starting containerd|io\.containerd\.|RunPodSandbox for|PullImage |cni during init")),
 )
 
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from ...model.components import component_of, components
 from ...model.run import Coverage, CoverageState, Host, Outcome, Run
 from ...model.tasks import shows_its_role
+from ...regexes import regex
 from .components import KNOWN
 from .parser import ParsedLog
 
 # The logs that a diagnosis leans on, and so are worth asking for.
 _ON_EVERY_NODE = ("kubelet", "runtime")
 _ON_SOME_NODES = ("etcd", "kube-apiserver")
-_NODE_GROUPS = re.compile(r"k8s.cluster|kube.(?:node|control.plane|master)")
+_NODE_GROUPS = regex(r"k8s.cluster|kube.(?:node|control.plane|master)")
 
 
 def file_coverage(file: str, host: str | None, hinted: str | None, parsed: ParsedLog) -> list[Coverage]:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import Any
 
 from ...model.run import Level
+from ...regexes import regex
 from .records import LEVEL_WORDS, Format, Record
 from .stamps import NO_STAMP, Clock, Stamp, checked, iso_stamp
 
 SLOW_AUDIT_SECONDS = 0.5  # the API server's own threshold for traces
-_STREAMING = re.compile(r"[?&](?:watch|follow)=(?:true|1)|/(?:exec|attach|portforward|proxy)\b")
-_CUT_PAIR = re.compile(r'(?<=[{,])"([\w-]{1,64})":"([^"\\]*(?:\\.[^"\\]*){0,500})"?')
+_STREAMING = regex(r"[?&](?:watch|follow)=(?:true|1)|/(?:exec|attach|portforward|proxy)\b")
+_CUT_PAIR = regex(r'(?<=[{,])"([\w-]{1,64})":"([^"\\]*(?:\\.[^"\\]*){0,500})"?')
 _HEADER_KEYS = frozenset(("level", "ts", "time", "msg", "caller", "v"))
 _DECODER = json.JSONDecoder(strict=False)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from ...model.run import Level
+from ...regexes import regex
 from .stamps import Stamp, klog_stamp
 
 LEVELS = {"I": Level.INFO, "W": Level.WARNING, "E": Level.ERROR, "F": Level.FATAL}
 SECOND = r"\d{4} \d\d:\d\d:\d\d"
 SOURCE = r"[^\s\]]{1,200}\]"
-_LINE = re.compile(rf"([IWEF])({SECOND}\.\d{{3,9}})[ \t]+(\d{{1,10}}) ({SOURCE})")
+_LINE = regex(rf"([IWEF])({SECOND}\.\d{{3,9}})[ \t]+(\d{{1,10}}) ({SOURCE})")
 
 
 class KlogLine(NamedTuple):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from ...inputs.iso import ISO_STAMP
 from ...inputs.margins import Margins
 from ...inputs.prefixes import LONGEST_PREFIX, learn_prefixes
 from ...inputs.sources import Source
+from ...regexes import regex
 from .jsonlines import parse_object
 from .klog import SECOND
 from .messages import parse_message
@@ -16,7 +15,7 @@ from .wrappers import unwrap
 
 _SAMPLE_LINES = 400
 _LOOKS = 12
-_LINE_START = re.compile(
+_LINE_START = regex(
     rf'(?<!\w)(?:[IWEF]{SECOND}\.\d{{6}} |\{{"(?:level|ts)":|time="\d{{4}}-|{ISO_STAMP} std(?:out|err) [FP] '
     rf"|(?:{SYSLOG_SECOND}|{ISO_STAMP}) \S{{1,255}} [^\s:\[]{{1,64}}\[\d{{1,10}}\]: )"
 )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from ...inputs.iso import ISO_STAMP
 from ...model.run import Level
+from ...regexes import regex
 from .jsonlines import json_record
 from .klog import parse_klog
 from .records import LEVEL_WORDS, Format, Record
@@ -15,7 +14,7 @@ _SLASHED = r"\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?"
 _WORD = r"(?i:debug|info|notice|warn|warning|error|crit|alert|emerg|fatal|panic)"
 # Each pattern has a stamp and a level, and ends where the text begins.
 _LEVELLED = [
-    (form, re.compile(pattern))
+    (form, regex(pattern))
     for form, pattern in (
         (Format.LOGRUS, r'time="?(?P<stamp>\d[^"=]{18,40}?)"? level=(?P<level>\w{1,8}) '),
         (Format.ETCD, rf"(?P<stamp>{ISO_STAMP}) (?P<level>[CEWNIDT]) \| (?=etcd|raft|embed|wal|mvcc|pkg/|auth|snap)"),
@@ -29,20 +28,20 @@ _LEVELLED = [
         (Format.OTHER, rf"(?P<stamp>{_SLASHED}) (?P<level>)"),  # Go's own logger
     )
 ]
-_MAY_BE_LEVELLED = re.compile(r"time=|\d{4}|raft\d|level=|\[|[A-Za-z]{4,7}[:\[]")
-_GO_DEATH = re.compile(
+_MAY_BE_LEVELLED = regex(r"time=|\d{4}|raft\d|level=|\[|[A-Za-z]{4,7}[:\[]")
+_GO_DEATH = regex(
     r"panic: |fatal error: |runtime: out of memory|"
     r"(?:standard_init_linux\.go:\d+: )?exec (?:/\S+|user process).{0,40}: "
 )
-_BARE_ERROR = re.compile(r"(?:[\w.-]{1,40}: )?(?:(?i:error|fatal)\b|(?i:failed) to |unknown (?:shorthand )?flag: )")
-_BARE_NOTICE = re.compile(r"Flag --\S+ has been deprecated")
-_BARE_WARNING = re.compile(r"(?i:warn(?:ing)?):|\[WARN")
-DUMP_START = re.compile(r"Usage:|Usage of |usage: |goroutine \d+ .{0,80}\[|Available Flags:")
-_SYSTEMD_ERROR = re.compile(
+_BARE_ERROR = regex(r"(?:[\w.-]{1,40}: )?(?:(?i:error|fatal)\b|(?i:failed) to |unknown (?:shorthand )?flag: )")
+_BARE_NOTICE = regex(r"Flag --\S+ has been deprecated")
+_BARE_WARNING = regex(r"(?i:warn(?:ing)?):|\[WARN")
+DUMP_START = regex(r"Usage:|Usage of |usage: |goroutine \d+ .{0,80}\[|Available Flags:")
+_SYSTEMD_ERROR = regex(
     r"Failed |failed|Main process exited, code=(?!exited, status=0/)|timed out|too quickly|OOM killer|"
     r"[Cc]ontrol process exited|Refusing"
 )
-_KERNEL_ERROR = re.compile(
+_KERNEL_ERROR = regex(
     r"(?i)out of memory|oom-kill|killed process|i/o error|fs error|segfault|blocked for more than|soft lockup|"
     r"kernel panic|\bBUG:|table full|table overflow|read-only|no space left"
 )

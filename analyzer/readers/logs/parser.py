@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...inputs.rereading import Bookmark
 from ...model.components import log_name
 from ...model.run import Level, LogStream
+from ...regexes import regex
 from . import components
 from .builder import RawStream, StreamBuilder, bounded
 from .jsonlines import json_record, parse_object
@@ -20,16 +20,16 @@ from .zone_evidence import moment_in_heading, note_date_in_text, note_offset, no
 
 MAX_STREAMS = 2000
 MAX_PARTIAL_LINES = 256
-_PARTIAL = re.compile(r"\S{20,40} std(?:out|err) P ")
-_JOURNAL_NOTICE = re.compile(r"-- (?:No entries|Logs begin|Journal begins|Boot |Reboot|spraylens: )")
-_EXPLANATION = re.compile(r"(?:░░|--)(?: |$)|Hint: |lines \d+-\d+")  # journalctl -x, and its pager
-_STATUS_HEAD = re.compile(r"(?:[●○×*x] )?([\w@.-]{1,100}\.service) - ")
-_STATUS_FIELD = re.compile(r" {0,12}(Loaded|Active|Process|Main PID|Drop-In|Docs|Tasks|Memory|CPU|CGroup): | *[└├|`]")
-_STATUS_TROUBLE = re.compile(r"Active: (?:failed|activating \(auto)|Loaded: (?:not-found|bad|masked)|status=[1-9]")
-_PROMPT = re.compile(r"```|==> .{1,300} <==|(?:\[?[\w.-]{1,40}@[^#$]{1,120})?[#$] ")
+_PARTIAL = regex(r"\S{20,40} std(?:out|err) P ")
+_JOURNAL_NOTICE = regex(r"-- (?:No entries|Logs begin|Journal begins|Boot |Reboot|spraylens: )")
+_EXPLANATION = regex(r"(?:░░|--)(?: |$)|Hint: |lines \d+-\d+")  # journalctl -x, and its pager
+_STATUS_HEAD = regex(r"(?:[●○×*x] )?([\w@.-]{1,100}\.service) - ")
+_STATUS_FIELD = regex(r" {0,12}(Loaded|Active|Process|Main PID|Drop-In|Docs|Tasks|Memory|CPU|CGroup): | *[└├|`]")
+_STATUS_TROUBLE = regex(r"Active: (?:failed|activating \(auto)|Loaded: (?:not-found|bad|masked)|status=[1-9]")
+_PROMPT = regex(r"```|==> .{1,300} <==|(?:\[?[\w.-]{1,40}@[^#$]{1,120})?[#$] ")
 # `kubectl cluster-info dump` frames each container's log.
-_DUMP_FRAME = re.compile(r"==== (?:START|END) logs for container (?P<container>\S{1,253}) of pod \S+/(?P<pod>\S+) ====")
-_GO_FLAG_ERROR = re.compile(r"Error: (?:unknown (?:shorthand )?flag|invalid argument .{1,200} flag)")
+_DUMP_FRAME = regex(r"==== (?:START|END) logs for container (?P<container>\S{1,253}) of pod \S+/(?P<pod>\S+) ====")
+_GO_FLAG_ERROR = regex(r"Error: (?:unknown (?:shorthand )?flag|invalid argument .{1,200} flag)")
 
 
 @dataclass(frozen=True, slots=True)

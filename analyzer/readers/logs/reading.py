@@ -17,6 +17,7 @@ from ...errors import InputError
 from ...inputs.rereading import Bookmark, LineFinder, fingerprint
 from ...inputs.sources import Source
 from ...model.components import log_name
+from ...regexes import regex
 from . import components
 from .builder import RawStream
 from .hosts import host_folder
@@ -29,7 +30,7 @@ SHAPED_BYTES = 1 << 20  # from this size on, a file keeps one message for each s
 BLOCK_CHARACTERS = 1 << 16  # small enough for the processor's cache, and to read again for one line
 PARALLEL_BYTES = 12 << 20
 MAX_WORKERS = 8
-_KLOG_TEXT = re.compile(rf"[IWEF]{SECOND}\.\d{{3,9}} {{1,10}}\d{{1,10}} ({SOURCE}.{{0,400}})")
+_KLOG_TEXT = regex(rf"[IWEF]{SECOND}\.\d{{3,9}} {{1,10}}\d{{1,10}} ({SOURCE}.{{0,400}})")
 _RECORD_START = re.compile(rb"\n(?:[^\n]{0,300}?(?:\]:| F) )?[IWEF]\d{4} \d\d:\d\d:\d\d\.")
 _FIRST_LINES = 300
 

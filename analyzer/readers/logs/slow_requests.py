@@ -7,14 +7,15 @@ from collections.abc import Iterable
 
 from ...durations import GO_DURATION, go_seconds
 from ...model.run import SlowRequest
+from ...regexes import regex
 
-_HEADER = re.compile(r'(?:\S{1,200} )?"?Trace(?:\[\d+\]:)? "([^"]{1,300})"')
-_TOTAL = re.compile(rf"\(total time: ({GO_DURATION})\)")
-_URL = re.compile(r"url:([^\s,]{1,300})")
-_NESTED_ETCD = re.compile(rf'\["[^"]{{0,80}}etcd3[^"]{{0,80}}".{{0,2000}}? ({GO_DURATION}) \(\d\d:')
+_HEADER = regex(r'(?:\S{1,200} )?"?Trace(?:\[\d+\]:)? "([^"]{1,300})"')
+_TOTAL = regex(rf"\(total time: ({GO_DURATION})\)")
+_URL = regex(r"url:([^\s,]{1,300})")
+_NESTED_ETCD = regex(rf'\["[^"]{{0,80}}etcd3[^"]{{0,80}}".{{0,2000}}? ({GO_DURATION}) \(\d\d:')
 _STORAGE_STEP = r'"?(?:Object stored in|Object deleted from|Listing from storage done)'
-_NEW_STEP = re.compile(rf"---{_STORAGE_STEP}.{{0,200}}? ({GO_DURATION}) \(\d\d:")
-_OLD_STEP = re.compile(rf"\] \[({GO_DURATION})\] {_STORAGE_STEP}")
+_NEW_STEP = regex(rf"---{_STORAGE_STEP}.{{0,200}}? ({GO_DURATION}) \(\d\d:")
+_OLD_STEP = regex(rf"\] \[({GO_DURATION})\] {_STORAGE_STEP}")
 _NOT_REQUESTS = ("Reflector", "DeltaFIFO")
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-import re
 from datetime import date
 from enum import IntEnum
 from functools import lru_cache
 
 from ...inputs.iso import ZONE
+from ...regexes import regex
 
 MINUTE = 60
 HOUR = 3600
@@ -19,7 +19,7 @@ _EPOCH_DAY = date(1970, 1, 1).toordinal()
 # journalctl writes the month in the user's language.
 SYSLOG_SECOND = r"[^\s\d\[(<]{3,6} {1,2}\d\d? \d\d:\d\d:\d\d|\d\d?月 {1,2}\d\d? \d\d:\d\d:\d\d"
 
-_ISO = re.compile(rf"(\d{{4}}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d):(\d\d(?:[.,]\d{{1,9}})?) ?({ZONE})?")
+_ISO = regex(rf"(\d{{4}}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d):(\d\d(?:[.,]\d{{1,9}})?) ?({ZONE})?")
 _MONTH_NAMES = (
     "jan ene gen sty янв",
     "feb fév fev lut фев",

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...regexes import regex
 from . import components
 
 LATE_LINES = 3  # systemd can log an exit just ahead of the process's last lines
-_UNIT = re.compile(r"systemd\[\d{1,10}\]: (?:Start\w{2,3} )?([\w@.-]{1,200})\.service\b")
-_SENDER = re.compile(r"^.{15,320}? ([^\s\[]{1,64})\[(\d{1,10})\]: (.{0,300})", re.MULTILINE)
-_EXIT = re.compile(r"Main process exited|Deactivated successfully|Succeeded")
+_UNIT = regex(r"systemd\[\d{1,10}\]: (?:Start\w{2,3} )?([\w@.-]{1,200})\.service\b")
+_SENDER = regex(r"^.{15,320}? ([^\s\[]{1,64})\[(\d{1,10})\]: (.{0,300})", re.MULTILINE)
+_EXIT = regex(r"Main process exited|Deactivated successfully|Succeeded")
 _COMMON_WORDS = frozenset(("", "kube", "systemd", "daemon", "agent", "server", "node"))
 
 

@@ -7,6 +7,7 @@ import re
 from ...inputs.decoding import without_escapes
 from ...inputs.iso import ISO_STAMP
 from ...model.run import Level
+from ...regexes import regex
 from .jsonlines import Fields
 from .records import Wrapped
 from .stamps import (
@@ -27,16 +28,16 @@ LEFT_OUT = "(journalctl left out a long message: save the journal with --all)"
 
 # The host is any word, because people mask it with stars or brackets. `journalctl --no-hostname` has none.
 _SENDER = r" (?:(\S{1,255})(?<!:) )?([^\s:\[\"=]{1,64})(\[[\dxX*]{1,10}\])?:(?: |$)"
-_CRI = re.compile(rf"({ISO_STAMP}) (stdout|stderr) ([FP])(?::\S*)?(?: |$)")
-_ISO_JOURNAL = re.compile(rf"({ISO_STAMP}){_SENDER}")
-_SYSLOG = re.compile(rf"(?:<\d{{1,3}}>)?((?:{SYSLOG_SECOND})(?:\.\d{{1,9}})?){_SENDER}")
-_FULL_JOURNAL = re.compile(rf"[A-Z][a-z]{{2}} ({ISO_STAMP} (?:[A-Z]{{2,5}}|[+-]\d{{2,4}})){_SENDER}")
-_UNIX_JOURNAL = re.compile(rf"(\d{{10}}\.\d{{6}}){_SENDER}")
-_MONOTONIC_JOURNAL = re.compile(rf"(\[ {{0,8}}\d{{1,9}}\.\d{{6}}\]){_SENDER}")
-_RFC5424 = re.compile(rf"<\d{{1,3}}>1 ({ISO_STAMP}) (\S{{1,255}}) (\S{{1,64}}) \S+ \S+ (?:-|\[[^\]]*\]) ?")
-_STAMPED = re.compile(rf"(?=.{{10}}T)({ISO_STAMP})(?: |$)")
-UPTIME = re.compile(r"(?:<\d>)?\[ {0,8}\d{1,9}\.\d{6}\] ?")
-_DMESG_DATED = re.compile(r"\[\w{2,4} (\w{3,5}) {1,2}(\d\d?) (\d\d:\d\d:\d\d) (\d{4})\] ?")
+_CRI = regex(rf"({ISO_STAMP}) (stdout|stderr) ([FP])(?::\S*)?(?: |$)")
+_ISO_JOURNAL = regex(rf"({ISO_STAMP}){_SENDER}")
+_SYSLOG = regex(rf"(?:<\d{{1,3}}>)?((?:{SYSLOG_SECOND})(?:\.\d{{1,9}})?){_SENDER}")
+_FULL_JOURNAL = regex(rf"[A-Z][a-z]{{2}} ({ISO_STAMP} (?:[A-Z]{{2,5}}|[+-]\d{{2,4}})){_SENDER}")
+_UNIX_JOURNAL = regex(rf"(\d{{10}}\.\d{{6}}){_SENDER}")
+_MONOTONIC_JOURNAL = regex(rf"(\[ {{0,8}}\d{{1,9}}\.\d{{6}}\]){_SENDER}")
+_RFC5424 = regex(rf"<\d{{1,3}}>1 ({ISO_STAMP}) (\S{{1,255}}) (\S{{1,64}}) \S+ \S+ (?:-|\[[^\]]*\]) ?")
+_STAMPED = regex(rf"(?=.{{10}}T)({ISO_STAMP})(?: |$)")
+UPTIME = regex(r"(?:<\d>)?\[ {0,8}\d{1,9}\.\d{6}\] ?")
+_DMESG_DATED = regex(r"\[\w{2,4} (\w{3,5}) {1,2}(\d\d?) (\d\d:\d\d:\d\d) (\d{4})\] ?")
 _PRIORITIES = {"0": Level.FATAL, "1": Level.FATAL, "2": Level.ERROR, "3": Level.ERROR, "4": Level.WARNING}
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from ...model.run import Level
+from ...regexes import regex
 from ..ansible.prefixes import PROMPT
 from ..carriers import starts_ansible_line
 from .messages import DUMP_START, bare_level
@@ -13,10 +13,10 @@ from .parser import level_of
 
 MOST_WRAPPED_LINES = 1000  # a longer text was saved by a program, not copied from a screen
 _NARROWEST = 60  # columns; a shorter line was not broken for lack of room
-_QUOTE = re.compile(r'(?<!\\)"')
-_BY_ITSELF = re.compile(r"\t|```|~~~|-- |░░|={2,}>? |Hint: |Trace\[|lines \d|[●○×] |(?:I|I'm|I've|We|My) ")
-_KLOG_SOURCE = re.compile(r"\w+\.go:\d+\] ")
-_MID_SENTENCE = re.compile(r"""[a-z"'(\\/*]""")
+_QUOTE = regex(r'(?<!\\)"')
+_BY_ITSELF = regex(r"\t|```|~~~|-- |░░|={2,}>? |Hint: |Trace\[|lines \d|[●○×] |(?:I|I'm|I've|We|My) ")
+_KLOG_SOURCE = regex(r"\w+\.go:\d+\] ")
+_MID_SENTENCE = regex(r"""[a-z"'(\\/*]""")
 
 
 def rejoined(lines: Sequence[str]) -> list[str]:

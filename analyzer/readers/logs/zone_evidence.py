@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-import re
 
+from ...regexes import regex
 from .builder import RawStream
 from .records import Format, Record
 from .stamps import DAY, HOUR, MINUTE, Clock, Stamp, midnight, month_number
 
 ZONE_STEP = 15 * MINUTE
-_HEADING_DATE = re.compile(r"(?: at| since) \S{1,12} (\d{4})-(\d\d)-(\d\d) ")
+_HEADING_DATE = regex(r"(?: at| since) \S{1,12} (\d{4})-(\d\d)-(\d\d) ")
 _HALF_YEAR = 180 * DAY
-_TRACE_DATE = re.compile(r"\((\d\d)-(\w{3})-(\d{4}) \d\d:|\(started: (\d{4})-(\d\d)-(\d\d) ")
+_TRACE_DATE = regex(r"\((\d\d)-(\w{3})-(\d{4}) \d\d:|\(started: (\d{4})-(\d\d)-(\d\d) ")
 
 
 def zone_between(wall: float, moment: float, tolerance: float) -> int | None:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from ...model.cluster_state import KubeNode, Pod
 from ...model.components import log_name
+from ...regexes import regex
 from .found import Message, PastedState
 
-_KEY = re.compile(r"\s*([A-Za-z][\w./ -]{0,100}):(?:\s+(.*))?$")
+_KEY = regex(r"\s*([A-Za-z][\w./ -]{0,100}):(?:\s+(.*))?$")
 _DATE = r"\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}"
-_CONDITION = re.compile(rf"\s*(\w+)\s+(True|False|Unknown)\s*(?:{_DATE}\s+{_DATE}\s+(\w+)\s+(.*))?$")
-_DESCRIBED = re.compile(r"\s*(?:Namespace|Roles):\s")
+_CONDITION = regex(rf"\s*(\w+)\s+(True|False|Unknown)\s*(?:{_DATE}\s+{_DATE}\s+(\w+)\s+(.*))?$")
+_DESCRIBED = regex(r"\s*(?:Namespace|Roles):\s")
 
 
 class _Value(NamedTuple):

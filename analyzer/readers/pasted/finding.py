@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
+from ...regexes import regex
 from ..ansible.prefixes import PROMPT
 from ..carriers import starts_ansible_line
 from .described import Description, starts_description
@@ -13,7 +13,7 @@ from .objects import read_objects
 from .rows import HEADER, Rows
 from .units import HEAD, read_unit
 
-_NAMESPACE = re.compile(r" (?:-n|--namespace)[ =]?([a-z0-9][a-z0-9-]*)")
+_NAMESPACE = regex(r" (?:-n|--namespace)[ =]?([a-z0-9][a-z0-9-]*)")
 _LONGEST_ROW = 20_000
 _LONGEST_DESCRIPTION = 2000  # lines
 

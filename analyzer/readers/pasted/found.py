@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from typing import TypedDict
 
 from ...model.components import component_of, components
 from ...model.record import Record
+from ...regexes import regex
 
-_AGE_PART = re.compile(r"(\d{1,9})([smhdy])")
+_AGE_PART = regex(r"(\d{1,9})([smhdy])")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "y": 365 * 86_400}
 
 

@@ -13,15 +13,16 @@ import yaml
 from ....plugins.module_utils.state.drains import budget_record
 from ....plugins.module_utils.state.kube_objects import node_record, pod_record, workload_record
 from ....plugins.plugin_utils.tables import YAML_LOADER
+from ...regexes import regex
 from ..json_values import ITEM, JsonText, mapping, string
 from ..logs.stamps import iso_stamp
 from ..state.lines import record_of
 from .found import Message, PastedState, component_of_source
 
-_YAML_START = re.compile(r"( *(?:- )?)(?:apiVersion|action): \S+$")  # kubectl sorts the keys
-_YAML_KEY = re.compile(r"[a-zA-Z]+:(?: |$)|- ")
-_LIST_END = re.compile(r" *(?:kind: \w*List|metadata:|resourceVersion: .*|selfLink: .*)$")
-_JSON_LIST = re.compile(r'\[|\{\s*(?:"(?:apiVersion|kind)": ?"[^"]*",\s*){1,2}(?:"metadata": ?\{[^{}]*\},\s*)?"items"')
+_YAML_START = regex(r"( *(?:- )?)(?:apiVersion|action): \S+$")  # kubectl sorts the keys
+_YAML_KEY = regex(r"[a-zA-Z]+:(?: |$)|- ")
+_LIST_END = regex(r" *(?:kind: \w*List|metadata:|resourceVersion: .*|selfLink: .*)$")
+_JSON_LIST = regex(r'\[|\{\s*(?:"(?:apiVersion|kind)": ?"[^"]*",\s*){1,2}(?:"metadata": ?\{[^{}]*\},\s*)?"items"')
 _QUOTED_AROUND = 120
 _MOST_COLLECTIONS = 5000  # in one object: libyaml's recursion has no limit of its own
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ...model.cluster_state import DisruptionBudget, KubeNode, Pod, Workload
 from ...model.state import Container
+from ...regexes import regex
 from ..ansible.prefixes import PROMPT
 from .found import Message, PastedState, age_seconds, component_of_source
 
@@ -16,39 +17,39 @@ _AGE = r"(?:(?:\d{1,9}[smhdy]){1,2}|<unknown>|<invalid>)"
 _SEEN = rf"(?P<age>{_AGE})(?: \(x(?P<times>\d{{1,9}}) over {_AGE}\))?"
 _NAMED = r"(?:(?P<namespace>[a-z0-9][a-z0-9-]{0,62}) )?(?:[a-z.]{1,40}/)?(?P<name>\S{1,253})"
 _CREATED = r"(?:Less than a|About an?|\d{1,9}) [a-z]+ ago"
-HEADER = re.compile(
+HEADER = regex(
     r"(?:NAMESPACE )?(?:NAME (?:READY|STATUS|DESIRED|MIN AVAILABLE)|LAST SEEN (?:TYPE|FIRST SEEN))\b"
     r"|CONTAINER(?: ID)? IMAGE CREATED|POD ID CREATED|Type Reason Age From|-{4}(?: -{3,})+$|Events:(?: <none>)?$"
 )
-_POD = re.compile(
+_POD = regex(
     rf"{_NAMED} (?P<ready>\d{{1,3}})/(?P<all>\d{{1,3}}) (?P<status>[A-Z][\w:/]{{1,60}}) (?P<restarts>\d{{1,9}})"
     rf"(?: \({_AGE} ago\))? (?P<age>{_AGE})(?: (?:<none>|[\w.:*]+) (?P<node>\S+))?(?: |$)"
 )
-_NODE = re.compile(
+_NODE = regex(
     r"(?:node/)?(?P<name>\S{1,253}) (?P<status>Ready|NotReady|Unknown)(?P<cordoned>,SchedulingDisabled)? "
     rf"(?:\S+ )?{_AGE}(?: v(?P<version>\d\S*)(?: (?P<addresses>\S+ \S+))?.*)?$"
 )
-_EVENT = re.compile(
+_EVENT = regex(
     rf"(?:[a-z0-9-]{{1,63}} )?{_SEEN} (?P<type>Normal|Warning) (?P<reason>\w+) \w+/(?P<about>\S+) "
     r"(?:spec\.\w+\{\S+\} )?(?P<text>.+)"
 )
-_WIDE_EVENT = re.compile(rf"(?P<source>[a-z][\w.-]+)(?:, (?P<node>\S+))? (?P<text>.+) {_AGE} \d+ \S+$")
-_DESCRIBED_EVENT = re.compile(
+_WIDE_EVENT = regex(rf"(?P<source>[a-z][\w.-]+)(?:, (?P<node>\S+))? (?P<text>.+) {_AGE} \d+ \S+$")
+_DESCRIBED_EVENT = regex(
     rf"(?P<type>Normal|Warning) (?P<reason>\w+) {_SEEN} (?:(?P<source>[a-z][\w.-]+)(?:, (?P<node>\S+))? )?(?P<text>.+)"
 )
-_ASSIGNED = re.compile(r"Successfully assigned \S+/(?P<pod>\S+) to (?P<node>\S+)")
-_CONTAINER = re.compile(
+_ASSIGNED = regex(r"Successfully assigned \S+/(?P<pod>\S+) to (?P<node>\S+)")
+_CONTAINER = regex(
     rf"[0-9a-f]{{12,64}} \S+ {_CREATED} (?P<state>Running|Exited|Created|Unknown) (?P<name>\S+) (?P<attempt>\d{{1,9}})"
     r"(?: [0-9a-f]{12,64})?(?: (?P<pod>\S+))?(?: (?P<namespace>\S+))?$"
 )
-_SANDBOX = re.compile(rf"[0-9a-f]{{12,64}} {_CREATED} (?:Ready|NotReady) ")
+_SANDBOX = regex(rf"[0-9a-f]{{12,64}} {_CREATED} (?:Ready|NotReady) ")
 # These rows are mere numbers, so they count only under their header.
-_DEPLOYMENT = re.compile(rf"{_NAMED} (?P<ready>\d{{1,9}})/(?P<wanted>\d{{1,9}}) \d+ \d+ {_AGE}")
-_DAEMON_SET = re.compile(rf"{_NAMED} (?P<wanted>\d{{1,9}}) \d+ (?P<ready>\d{{1,9}}) \d+ \d+ \S+ {_AGE}")
-_BUDGET = re.compile(rf"{_NAMED} (?:\d+%?|N/A) (?:\d+%?|N/A) (?P<allowed>\d{{1,9}}) {_AGE}")
-_BY_ITSELF = re.compile(r"[A-Z][a-z]{2} \d\d? \d\d:|kubectl |[●○×] |(?:TASK|PLAY) ")  # what is pasted next
+_DEPLOYMENT = regex(rf"{_NAMED} (?P<ready>\d{{1,9}})/(?P<wanted>\d{{1,9}}) \d+ \d+ {_AGE}")
+_DAEMON_SET = regex(rf"{_NAMED} (?P<wanted>\d{{1,9}}) \d+ (?P<ready>\d{{1,9}}) \d+ \d+ \S+ {_AGE}")
+_BUDGET = regex(rf"{_NAMED} (?:\d+%?|N/A) (?:\d+%?|N/A) (?P<allowed>\d{{1,9}}) {_AGE}")
+_BY_ITSELF = regex(r"[A-Z][a-z]{2} \d\d? \d\d:|kubectl |[●○×] |(?:TASK|PLAY) ")  # what is pasted next
 _PHASES = {"Completed": "Succeeded", "Evicted": "Failed", "Failed": "Failed", "Unknown": "Unknown"}
-_BEFORE_RUNNING = re.compile(r"Pending|Init:|ContainerCreating|PodInitializing|.*Image|CreateContainer|SchedulingG")
+_BEFORE_RUNNING = regex(r"Pending|Init:|ContainerCreating|PodInitializing|.*Image|CreateContainer|SchedulingG")
 _NO_REASON = ("Running", "Pending", "Terminating", "Unknown", "Failed")
 
 

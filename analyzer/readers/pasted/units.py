@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...model.state import Unit
+from ...regexes import regex
 from ..logs.wrappers import unwrap
 from .found import PastedState
 
-HEAD = re.compile(r"\s*(?:[●○×*x↻] )?([\w@.-]{1,100})\.service(?: - |\s*$)")
-_LOADED = re.compile(r"Loaded: (\S+)(?: \([^;)]*; ([\w-]+))?")
-_ACTIVE = re.compile(r"Active: (\w+)(?: \((?!Result)([\w-]+)\))?(?: \(Result: ([\w-]+)\))?(?:.*; (.*) ago)?")
-_EXIT = re.compile(r"(?:Main PID: \d+|Process: \d+ ExecStart=.*) \(code=\w+, status=(\d{1,3})")
-_SPAN = re.compile(r"(\d{1,9}) ?(ms|s|min|h|day|week|month|year)")
+HEAD = regex(r"\s*(?:[●○×*x↻] )?([\w@.-]{1,100})\.service(?: - |\s*$)")
+_LOADED = regex(r"Loaded: (\S+)(?: \([^;)]*; ([\w-]+))?")
+_ACTIVE = regex(r"Active: (\w+)(?: \((?!Result)([\w-]+)\))?(?: \(Result: ([\w-]+)\))?(?:.*; (.*) ago)?")
+_EXIT = regex(r"(?:Main PID: \d+|Process: \d+ ExecStart=.*) \(code=\w+, status=(\d{1,3})")
+_SPAN = regex(r"(\d{1,9}) ?(ms|s|min|h|day|week|month|year)")
 _SECONDS = {"ms": 0.001, "s": 1, "min": 60, "h": 3600, "day": 86_400, "week": 604_800, "month": 2.6e6, "year": 3.2e7}
 _LONGEST = 40  # lines
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -14,6 +13,7 @@ from ....plugins.plugin_utils.settings.places import Places
 from ....plugins.plugin_utils.trace_file import TRACE_FORMAT
 from ...errors import InputError
 from ...model.run import Attempt, Host, HostResult, LoopItem, Outcome, Run, Status, Task, TaskError
+from ...regexes import regex
 from ...wording import duration
 from ..launch import note_extra_var_names, note_next_playbook, note_wrapper
 from . import events as fields
@@ -21,11 +21,11 @@ from .events import LATEST_TIME, Event
 from .gaps import Gaps
 from .recap import RECAP_KEYS, correct_rescues, count_results
 
-_SIGNATURE = re.compile(rf'\ufeff?\s*\{{.{{0,4096}}?"format"\s*:\s*"{TRACE_FORMAT}"')
+_SIGNATURE = regex(rf'\ufeff?\s*\{{.{{0,4096}}?"format"\s*:\s*"{TRACE_FORMAT}"')
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome if outcome is not Outcome.RUNNING}
 _PLAIN_EVENT_KEYS = 4  # event, t, task and host
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
-_KUBERNETES_BINARY = re.compile(r"kube(?:adm|let)-v?(\d+\.\d+\.\d+)-")
+_KUBERNETES_BINARY = regex(r"kube(?:adm|let)-v?(\d+\.\d+\.\d+)-")
 _SETTING_NAMES = {"kube_version": "kubernetes", "kube_network_plugin": "network_plugin"}
 _EXIT_STOPPED = frozenset((99, 124, *range(129, 193)))  # by Ctrl-C, by timeout(1), by a signal
 _EXIT_AFTER_RECAP = (0, 2)  # Ansible gives these only once it has been through the whole playbook

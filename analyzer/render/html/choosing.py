@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
+from ...regexes import regex
 from ...report.schema import FindingItem, HostHealthItem, Report
 from ...report.timeline.places import place_key
 from ...report.timeline.schema import Place
 from .. import guidance, phrases
 
-_WEB_ADDRESS = re.compile(r"https?://[!-~]+")
+_WEB_ADDRESS = regex(r"https?://[!-~]+")
 # A program with arguments, or one of those that are useful without. `name: value` and `name = value` are settings.
 # A bare `kubeadm init` only names what kubespray runs.
-_COMMAND = re.compile(
+_COMMAND = regex(
     r"(?!kubeadm (?:init|join)$)(?:[A-Z_]+=\S* )*[a-z/.][\w/.+-]* (?![=:<>!]).*"
     r"|[a-z]+ctl|ls(?:blk|mod|cpu)|dmesg|uptime"
 )

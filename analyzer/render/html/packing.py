@@ -8,16 +8,16 @@ searched for a secret before it is shared.
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ...regexes import regex
 from ...report.timeline.schema import Bar, LogLine, Timeline, TimelineTask, Variant
 
 # Past this many, a folded host that ran all of its group's tasks is drawn with the group's bars.
 MOST_BARS = 150_000
-_WORD = re.compile(r"([0-9A-Za-z.]+)")  # data.js splits alike
+_WORD = regex(r"([0-9A-Za-z.]+)")  # data.js splits alike
 _TASK_SHAPE = ("name", "role", "module", "path", "subject", "row", "status", "hidden", "counts", "details_left_out")
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from ...regexes import regex
 from ...terminal import printable
 from ..phrases import plain, split_commands
 
-_PUNCTUATION = re.compile(r"[\\`*_{}\[\]<>&|~$!#]")
-_BLOCK_OPENER = re.compile(r"^(\d*)([-+=.)])")
+_PUNCTUATION = regex(r"[\\`*_{}\[\]<>&|~$!#]")
+_BLOCK_OPENER = regex(r"^(\d*)([-+=.)])")
 # GitHub turns these into mentions, references, links and emoji even when they are escaped.
-_LIVE_ON_GITHUB = re.compile(r"@|#\d|\bGH-\d|://|\bwww\.|:[a-z_+-]+:", re.IGNORECASE)
-_BACKTICKS = re.compile("`+")
+_LIVE_ON_GITHUB = regex(r"@|#\d|\bGH-\d|://|\bwww\.|:[a-z_+-]+:", re.IGNORECASE)
+_BACKTICKS = regex("`+")
 
 
 def text(words: str) -> str:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
+from ...regexes import regex
 from ...terminal import printable
 
 WIDTHS = range(60, 121)
 STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "cyan": "36"}
 # A command is one word, so that it can be copied whole, as a path or a URL can.
-_WORD = re.compile(r"(?:`[^`]*`|\S)+")
-_COMMAND = re.compile(r"`[^`]*`")
+_WORD = regex(r"(?:`[^`]*`|\S)+")
+_COMMAND = regex(r"`[^`]*`")
 
 
 @dataclass(frozen=True)

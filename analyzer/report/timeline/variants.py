@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 
 from ...durations import GO_DURATION, go_seconds
 from ...model.run import LogStream
+from ...regexes import regex
 from .axis import Axis
 from .schema import Variant
 
-_DURATION = re.compile(rf"(?<![\w.]){GO_DURATION}(?!\w)")
+_DURATION = regex(rf"(?<![\w.]){GO_DURATION}(?!\w)")
 
 
 def texts_of(streams: Sequence[LogStream], rows: Sequence[tuple[int, int]]) -> dict[tuple[int, int], str]:
