@@ -39,7 +39,8 @@ def test_a_recorded_report_leads_to_its_remedy_and_can_be_followed(recording):
 )
 def test_the_run_that_followed_a_report_leaves_nothing_to_recover(archive):
     report = report_on(archive)
-    status = "healthy" if has_whole_state(archive) else "not checked"
+    leaves_a_cluster = SCENARIOS[archive.parent.name].playbook != "reset.yml"
+    status = "healthy" if leaves_a_cluster and has_whole_state(archive) else "not checked"
     assert (report["status"], report["cluster"]["status"], report["recovery"]) == ("ok", status, None)
 
 

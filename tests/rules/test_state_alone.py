@@ -26,6 +26,7 @@ ONLY_IN_A_JOURNAL = {
     "default-runtime-undefined",
     "dns-zone-server-by-name",
     "etcd-quorum-lost",
+    "etcd-member-lost-its-disk",
 }
 
 

@@ -47,8 +47,8 @@ signatures:
   - id: mount-in-the-way
     kind: hint
     category: leftover-state
-    components: [task]
-    pattern: 'rmtree failed: \[Errno 16\] Device or resource busy'
+    pattern: 'Device or resource busy: '
+    unless: 'busy: .{0,200}/etc/(?:hosts|resolv\.conf)'
     priority: -19
     summary: A directory on {host} cannot be deleted, because something is still mounted in it.
     next_steps:
@@ -56,6 +56,64 @@ signatures:
     reference: ansible-core modules/file.py
     matches:
       - "rmtree failed: [Errno 16] Device or resource busy: 'shm'"
+      - "[Errno 16] Device or resource busy: '/var/lib/kubelet'"
+
+  - id: mount-is-busy
+    kind: cause
+    category: leftover-state
+    components: [task]
+    pattern: 'umount: (?P<path>/[\w./@~+-]{1,400}): (?:target|device) is busy'
+    summary: '{path} on {host} cannot be unmounted, because a process or another mount still uses it.'
+    next_steps:
+      - On {host}, see what uses it with `sudo fuser -vm {path}` and `findmnt -R {path}`. Stop that process, or unmount what is inside.
+    reference: util-linux, libmount/src/context_umount.c
+    matches:
+      - 'umount: /var/lib/kubelet/pods/1a2b/volumes/kubernetes.io~csi/pvc-1/mount: target is busy.'
+
+  - id: program-is-running
+    kind: hint
+    category: leftover-state
+    pattern: 'Text file busy'
+    priority: -19
+    summary: A program on {host} cannot be overwritten while it runs.
+    next_steps:
+      - On {host}, rename the file that the error names. The running program keeps it, and the next run can write a new one.
+    reference: Linux, ETXTBSY
+    matches:
+      - "cp: cannot create regular file '/usr/local/bin/etcd': Text file busy"
+
+  - id: helm-release-in-the-way
+    kind: hint
+    category: leftover-state
+    components: [task]
+    pattern:
+      - 'cannot re-?use a name that is still in use'
+      - 'exists and cannot be imported into the current release'
+      - 'invalid ownership metadata'
+      - 'another operation \(install/upgrade/rollback\) is in progress'
+    priority: -19
+    summary: A Helm release or an object from an earlier install is in the way.
+    next_steps:
+      - On {control_plane}, find the release and its status with `sudo helm list --all-namespaces --pending --failed --deployed`.
+      - Roll back a release that is pending. Give an object that no release owns the label and annotations that the error names.
+    reference: helm, pkg/action
+    matches:
+      - 'Error: INSTALLATION FAILED: cannot re-use a name that is still in use'
+      - 'ServiceAccount "cilium" in namespace "kube-system" exists and cannot be imported into the current release: invalid ownership metadata'
+      - 'Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress'
+
+  - id: cluster-ip-taken
+    kind: hint
+    category: leftover-state
+    components: [task]
+    pattern: 'provided IP is already allocated'
+    priority: -19
+    summary: Another Service already has the cluster IP that the task asks for.
+    next_steps:
+      - On {control_plane}, find it with `sudo kubectl get services --all-namespaces`. Give it another address, or delete it if it is left from an earlier install.
+    reference: kubernetes, pkg/registry/core/service/ipallocator
+    matches:
+      - 'spec.clusterIP: Invalid value: "10.233.0.3": provided IP is already allocated'
 
   - id: port-in-use
     kind: cause
@@ -99,37 +157,21 @@ signatures:
       - 'address already in use'
       - 'Port \d+ is in use'
       - '/(?:etc/kubernetes|var/lib/etcd)\S* (?:already exists|is not empty)'
-      - 'Device or resource busy: '
-      - 'Text file busy'
-      - 'cannot re-?use a name that is still in use'
-      - 'exists and cannot be imported into the current release'
       - 'field is immutable'
       - 'already exists in the cluster'
-      - 'invalid ownership metadata'
-      - 'another operation \(install/upgrade/rollback\) is in progress'
       - 'The container name "[^"]+" is already in use'
       - 'exists already but'
-      - 'provided IP is already allocated'
-      - 'umount: \S+ (?:target|device) is busy'
-    unless: 'busy: .{0,200}/etc/(?:hosts|resolv\.conf)'
     priority: -20
     summary: Something from an earlier install is in the way on {host}.
     next_steps:
       - On {host}, see what is there with `sudo ss -ltnp` and `sudo ls /etc/kubernetes/manifests`.
-    reference: kubeadm, kube-apiserver, helm, Docker, umount and Linux
+    reference: kubeadm, kube-apiserver, Docker and Linux
     matches:
-      - 'Error: INSTALLATION FAILED: cannot re-use a name that is still in use'
-      - 'spec.clusterIP: Invalid value: "10.233.0.3": provided IP is already allocated'
-      - 'umount: /var/lib/kubelet/pods/1a2b: target is busy.'
       - 'failed to create listener: failed to listen on 0.0.0.0:6443: listen tcp 0.0.0.0:6443: bind: address already in use'
       - '[ERROR Port-10259]: Port 10259 is in use'
       - '[ERROR DirAvailable--var-lib-etcd]: /var/lib/etcd is not empty'
-      - '[Errno 16] Device or resource busy: ''/var/lib/kubelet'''
-      - 'cp: cannot create regular file ''/usr/local/bin/etcd'': Text file busy'
-      - 'ServiceAccount "cilium" in namespace "kube-system" exists and cannot be imported into the current release: invalid ownership metadata'
       - 'spec.selector: Invalid value: {"matchLabels":{"k8s-app":"dns"}}: field is immutable'
       - a Node with name "w1" and status "Ready" already exists in the cluster.
-      - 'Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress'
       - Conflict. The container name "/etcd1" is already in use by container "1a2b".
       - a kubeconfig file "/etc/kubernetes/admin.conf" exists already but has got the wrong CA cert
 
