@@ -1,4 +1,4 @@
-"""Which inventory host each entry of etcd's member list is."""
+"""Which inventory host each entry of etcd's member list is, and where it listens."""
 
 from __future__ import annotations
 
@@ -6,6 +6,22 @@ import re
 from collections.abc import Sequence
 
 from ..model.cluster_state import EtcdHealth, EtcdMember, ExpectedMember
+from ..model.state import NodeState
+
+
+def address_in(url: str) -> str:
+    return re.sub(r"^\w+://\[?|\]?:\d+/?$", "", url)
+
+
+def url_after_a_move(member: EtcdMember, wanted: ExpectedMember, state: NodeState) -> str | None:
+    """If the node has the inventory's address, and no longer the one that etcd lists."""
+    listed, own = {*map(address_in, member.peer_urls)}, {each.address for each in state.addresses or ()}
+    is_gone = own.isdisjoint(listed) and all(
+        re.fullmatch(r"[\d.]+|.*:.*", each) for each in listed
+    )  # a name may follow
+    if not (wanted.address and wanted.address in own and is_gone and state.is_whole("address")):
+        return None
+    return f"https://[{wanted.address}]:2380" if ":" in wanted.address else f"https://{wanted.address}:2380"
 
 
 def hosts_of_members(
@@ -19,7 +35,7 @@ def hosts_of_members(
         member.id: by_address[address]
         for member in members
         for url in member.peer_urls
-        if (address := re.sub(r"^\w+://\[?|\]?:\d+/?$", "", url)) in by_address
+        if (address := address_in(url)) in by_address
     }
     listed = {each.inventory_host for each in expected}
     own = {each.member_id: each.host for each in healths if each.member_id and each.host in listed}

@@ -41,7 +41,7 @@ rejoin_after: [node-name-shared, another-clusters-node, kubelet-certificate-expi
 # Those that the steps fix without a playbook.
 no_rerun_after:
   [node-left-cordoned, tunnel-port-closed, tunnel-port-seems-closed, pod-traffic-not-forwarded, pod-traffic-lost,
-   etcd-quota, webhook-is-down, quota-refuses-pods]
+   etcd-quota, etcd-member-moved, webhook-is-down, quota-refuses-pods]
 
 # The values of kube_network_plugin with which kubespray installs no pod network.
 no_network_plugin: [cni, none]
@@ -329,7 +329,7 @@ situations:
 
   member-moved:
     rerun: clean-first
-    summary: etcd lists the member on {hosts} at {old}, but the node now has {new}. Kubespray writes the new address into its settings and certificates, and never into the member list.
+    summary: Kubespray writes {new}, the new address of {hosts}, into its settings and certificates, and leaves {old} in etcd's member list.
     replaces_fix_of: [etcd-membership]
     steps:
       - On {etcd_survivor}, run `{etcdctl} member update {id} --peer-urls={url}`.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..diagnosis import Analysis
-from ..facts.etcd import hosts_of_members
+from ..facts.etcd import address_in, hosts_of_members, url_after_a_move
 from ..model.cluster_state import EtcdMember
 from ..model.launch import quoted
 from .commands import can_be_named
@@ -22,7 +22,7 @@ def etcd_obstacles(course: Course, analysis: Analysis) -> Iterator[Obstacle]:
     if lost := _without_quorum(course, lost_data):
         yield _quorum_lost(course, lost, lost_data)
         return
-    found = [] if course.cluster.etcd_runs_as == "pod" else [*moved_members(course), *_emptied(course, lost_data)]
+    found = [] if course.cluster.etcd_runs_as == "pod" else [*_moved(course), *_emptied(course, lost_data)]
     yield from found
     if not found and course.hosts_at("etcd_start", STOPPED) and diagnosis.category in course.knowledge.etcd_doubts:
         yield Obstacle("etcd-remembers")
@@ -50,10 +50,6 @@ def peer_address(course: Course, host: str) -> str | None:
     probed = next((each.address for each in probes if (each.peer, each.purpose) == (host, "etcd-peer")), None)
     address = probed or course.cluster.address_of(host)
     return address if address and re.fullmatch(r"[\d.]+|[\da-f]*:[\da-f:.]+", address) else None
-
-
-def address_in(url: str) -> str:
-    return re.sub(r"^\w+://\[?|\]?:\d+/?$", "", url)
 
 
 def _without_quorum(course: Course, lost_data: set[str]) -> list[str]:
@@ -96,17 +92,12 @@ def _emptied(course: Course, hosts: set[str]) -> Iterator[Obstacle]:
         yield Obstacle("member-lost-its-data", [host], words=words)
 
 
-def moved_members(course: Course) -> Iterator[Obstacle]:
-    """The node has the inventory's address, and no longer the one that etcd lists."""
+def _moved(course: Course) -> Iterator[Obstacle]:
     for wanted in (course.run.cluster and course.run.cluster.expected_members) or ():
-        host = wanted.inventory_host
-        state, member = course.run.states.get(host), member_of(course, host)
-        if not (state and state.addresses and member and wanted.address):
-            continue
-        listed, own = {*map(address_in, member.peer_urls)}, {each.address for each in state.addresses}
-        if wanted.address in own - listed and own.isdisjoint(listed) and state.is_whole("address"):
-            url = f"https://[{wanted.address}]:2380" if ":" in wanted.address else f"https://{wanted.address}:2380"
-            words = {"id": quoted([member.id]), "url": quoted([url]), "old": sorted(listed), "new": wanted.address}
+        member = member_of(course, host := wanted.inventory_host)
+        if member and (url := url_after_a_move(member, wanted, course.cluster.state(host))):
+            old = sorted(map(address_in, member.peer_urls))
+            words = {"id": quoted([member.id]), "url": quoted([url]), "old": old, "new": address_in(url)}
             yield Obstacle("member-moved", [host], words=words, tags=["etcd"])
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..facts.etcd import address_in
 from ..model.findings import Finding
 from ..model.launch import quoted
 from ..model.run import Run
 from .control_plane import not_applied
 from .course import PASSED, Course
-from .etcd import address_in, moved_members, peer_address
+from .etcd import peer_address
 from .obstacle import Obstacle
 from .words import sentences
 
@@ -20,9 +21,7 @@ def left_to_do(run: Run, is_broken: bool) -> list[Finding]:
     course = Course(run)
     removed = course.in_order(course.hosts_at("removed", PASSED)) if course.playbook.kind == "remove" else []
     findings = []
-    # A member that has moved can go on working, by the connections that it opens itself.
-    others = [*moved_members(course), *(() if is_broken else not_applied(course))]
-    for obstacle in _after_a_removal(course, removed) if removed else others:
+    for obstacle in _after_a_removal(course, removed) if removed else () if is_broken else not_applied(course):
         situation = course.knowledge.situations[obstacle.situation]
         summary, *_ = sentences(course, obstacle, [situation.summary], {})
         steps = sentences(course, obstacle, [*situation.fix, *situation.steps], {})

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..facts.etcd import hosts_of_members
+from ..facts.etcd import address_in, hosts_of_members, url_after_a_move
 from ..facts.records import Goal, Place
 from ..model.cluster import Cluster
 from ..model.cluster_state import EtcdHealth, EtcdMember, ExpectedMember
@@ -44,6 +44,14 @@ def etcd_member_is_down(members: list[EtcdHealth], cluster: Cluster, goal: Goal)
             yield _is_down(member, member.host, cluster, member.detail)
 
 
+def _advertised(cluster: Cluster, host: str) -> str | None:
+    """The address that the host's own etcd is set to give its peers."""
+    names = ("ETCD_INITIAL_ADVERTISE_PEER_URLS", "--initial-advertise-peer-urls")
+    return next(
+        (address_in(each.value or "") for each in cluster.state(host).settings or () if each.name in names), None
+    )
+
+
 @rule(EtcdMember, ExpectedMember, Cluster, Goal, uses=[EtcdHealth], check=Check("etcd-health"))
 def etcd_members_differ_from_the_inventory(
     members: list[EtcdMember],
@@ -55,6 +63,11 @@ def etcd_members_differ_from_the_inventory(
     """A run that failed may have stopped while it added or removed one, which `recovery` tells of."""
     current = [each for each in members if each.host not in goal.cleared]
     hosts, asked = hosts_of_members(current, expected, healths), {each.host for each in healths}
+    wanted_on = {each.inventory_host: each for each in expected}
+    # A host whose etcd is down gives no id, and the inventory may have another address for it by now.
+    unplaced = {_advertised(cluster, host): host for host in wanted_on if host not in hosts.values()}
+    urls = ((each.id, address_in(url)) for each in current for url in each.peer_urls)
+    hosts = {id: unplaced[address] for id, address in urls if address in unplaced} | hosts
     by_id = {each.id: each for each in sorted(current, key=lambda each: bool(each.answered))}
     removed = {each.inventory_host for each in expected if each.removed}
     addresses = [*(each.address for each in expected), *(url for each in current for url in each.peer_urls)]
@@ -69,6 +82,11 @@ def etcd_members_differ_from_the_inventory(
                 yield _if_the_run_meets_it(outage(member, place, name, member.id, gone=host, **values), cluster)
         elif host and host not in asked and (member.answered is False or not member.name):
             yield _is_down(member, host, cluster, member.name)
+        elif host and goal.finished and not cluster.planned:
+            # It can go on working, by the connections that it opens itself.
+            new = url_after_a_move(member, wanted_on[host], cluster.state(host))
+            if new and address_in(new) == _advertised(cluster, host):
+                yield outage(member, Place(host, "etcd"), "etcd-member-moved", member.id, new=new, **values)
     ran = goal.finished and not cluster.planned and not cluster.leaves_out("etcd") and cluster.playbook != "scale"
     for wanted in expected if ran and current and None not in map(hosts.get, by_id) else ():
         host = wanted.inventory_host

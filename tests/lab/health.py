@@ -13,7 +13,10 @@ SETTLING_SECONDS = 180
 LIST = "kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 10s get nodes,pods -A -o json"
 # An answer from the cluster's DNS address takes kube-proxy, the pod network and CoreDNS.
 WORKS = r"""
-if systemctl is-enabled -q etcd 2> /dev/null; then systemctl is-active -q etcd; fi
+if systemctl is-enabled -q etcd 2> /dev/null; then
+  systemctl is-active -q etcd
+  etcdctl.sh member list | grep -q "//$(ip -brief address show eth0 | awk -F '[ /]+' '{print $3}'):2380"
+fi
 curl --silent --fail --max-time 5 http://127.0.0.1:10248/healthz
 python3 -S - <<'PYTHON'
 import socket

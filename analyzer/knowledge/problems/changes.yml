@@ -36,6 +36,7 @@ signatures:
     summary: 'An etcd member''s address cannot be changed in place: its peers know {host} as {has}, and the inventory gives it {wanted}.'
     next_steps:
       - Give {host} its old address again in `ip` and `access_ip`.
+      - Or, if {has} is gone for good and the other members have a quorum, run cluster.yml all the same. Its report then has the command that updates the member list.
       - step: To move it, take it out with remove-node.yml and add it anew. It loses its copy of etcd's data, and its pods' local data.
         destructive: true
 

@@ -59,7 +59,7 @@ etcd-member-moved:
         ip link del vxlan.lab
         systemctl restart kubelet
         pkill nginx
-  expect: {category: etcd-membership, or_category: inventory-config, role: etcd}
+  expect: {status: ok, category: etcd-membership}
   remedy: {advice: member update, host_vars: *moved}
 
 reset-stops-at-a-mount:
