@@ -1,12 +1,19 @@
 # The API server's refusals state their own cause, whichever component or task quotes them.
 format_version: 1
 signatures:
+  - id: rbac-roles-not-loaded
+    kind: noise
+    # An API server that has just started does not know even its own default roles yet.
+    pattern: 'clusterrole\.rbac\.authorization\.k8s\.io "system:(?:basic-user|discovery|public-info-viewer)" not found'
+    priority: 10
+    reference: kube-apiserver 1.34
+    matches:
+      - 'User "system:serviceaccount:kube-system:coredns" cannot list resource "services" in API group "" at the cluster scope: RBAC: [clusterrole.rbac.authorization.k8s.io "system:coredns" not found, clusterrole.rbac.authorization.k8s.io "system:basic-user" not found]'
+
   - id: rbac-refuses-component
     kind: hint
     category: kubespray-bug
     pattern: 'User "system:serviceaccount:(?P<namespace>kube-system|metallb-system|cert-manager|ingress-nginx|local-path-storage|argocd|node-feature-discovery|scheduler-plugins):(?P<account>[\w.-]{1,253})" cannot (?P<verb>\w{1,30}) resource "(?P<resource>[\w./-]{1,120})"(?: in API group "(?P<group>[\w.-]{0,253})")?'
-    # An API server that has just started does not know its own default roles yet.
-    unless: &roles_not_loaded '"system:(?:basic-user|discovery|public-info-viewer)" not found'
     priority: 8
     summary: RBAC does not let the service account {namespace}/{account} {verb} {resource}.
     next_steps: &extend_the_role
@@ -17,14 +24,12 @@ signatures:
     matches:
       - 'Error from server (Forbidden): nodes is forbidden: User "system:serviceaccount:kube-system:demo" cannot list resource "nodes" in API group "" at the cluster scope'
     rejects:
-      - 'User "system:serviceaccount:kube-system:coredns" cannot list resource "services" in API group "" at the cluster scope: RBAC: [clusterrole.rbac.authorization.k8s.io "system:coredns" not found, clusterrole.rbac.authorization.k8s.io "system:basic-user" not found]'
       - 'nodes is forbidden: User "system:serviceaccount:shop:web" cannot list resource "nodes" in API group "" at the cluster scope'
 
   - id: rbac-refuses-network-plugin
     kind: hint
     category: cni
     pattern: 'User "system:serviceaccount:(?P<namespace>[\w-]{1,63}):(?P<account>(?:calico|cilium|flannel|canal|kube-router|kube-ovn|multus|tigera)[\w.-]{0,240})" cannot (?P<verb>\w{1,30}) resource "(?P<resource>[\w./-]{1,120})"(?: in API group "(?P<group>[\w.-]{0,253})")?'
-    unless: *roles_not_loaded
     priority: 9
     explains: [cni-pod-network-error, cni-container-fails]
     summary: RBAC does not let the network plugin's service account {namespace}/{account} {verb} {resource}.
