@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypedDict
 
 from ..check import Checked
+from ..model.cluster_state import Workload
 from ..model.planned import DesiredSettings
 from ..rules.changes import CHANGING, CONTROL_PLANE, Change, changes, in_words
 from ..wording import listed
@@ -40,6 +41,13 @@ class Plan(TypedDict):
     smallest_run: SmallestRun | None  # None if nothing will change
 
 
+def _restarts(due: Iterable[Change], workloads: Sequence[Workload]) -> list[str]:
+    """`kubeadm upgrade` takes kube-proxy to the API server's version."""
+    has_proxy = any(each.name == "kube-proxy" for each in workloads)
+    proxy = ["kube-proxy" for each in due if has_proxy and (each.component, each.name) == ("kube-apiserver", "version")]
+    return list(dict.fromkeys([*(each.component for each in due if each.component != "runc"), *proxy]))
+
+
 def plan_of(checked: Checked, typed: Typed, redact: Callable[[str], str]) -> Plan | None:
     cluster, desired = checked.cluster, checked.facts.of(DesiredSettings)
     if not cluster.installed or cluster.playbook not in CHANGING:
@@ -65,9 +73,7 @@ def plan_of(checked: Checked, typed: Typed, redact: Callable[[str], str]) -> Pla
     return {
         "will_change": [item(change, hosts) for change, hosts in due.items()],
         "not_applied": [item(change, hosts) for change, hosts in found.items() if change.left_by],
-        "restarts": list(
-            dict.fromkeys(each.component for each in found if not each.left_by and each.component != "runc")
-        ),
+        "restarts": _restarts(due, checked.facts.of(Workload)),
         "drains": [
             host
             for host in chosen
