@@ -21,7 +21,7 @@ kubelet-bad-flag:
 apiserver-bad-arg:
   fault: kube-apiserver is given a flag that it no longer has
   snapshot: node
-  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}}
+  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}, kubeadm_init_timeout: 20s}
   expect: &bad_argument {<<: *first_try, category: control-plane-config, line: "unknown flag: --insecure-port"}
   remedy: {advice: kube_kubeadm_\w+_extra_args}
 
@@ -41,6 +41,7 @@ port-in-use:
 etcd-too-old:
   fault: etcd is older than kubeadm accepts
   snapshot: node
+  vars: {kubeadm_init_timeout: 20s}
   inject:
     - hosts: [node1, node2, node3]
       run: |
@@ -58,6 +59,7 @@ etcd-too-old:
 swap-on:
   fault: node1 shows an active swap file
   snapshot: node
+  vars: {kubeadm_init_timeout: 20s}
   inject: [{hosts: [node1], run: "echo '/swapfile file 2097148 0 -2' >> /proc/swaps"}]
   expect: {<<: *first_try, category: node-prerequisite, line: running with swap on is not supported}
   remedy:
@@ -72,7 +74,7 @@ cgroup-driver-mismatch:
   fault: The kubelet uses cgroupfs and containerd uses systemd
   snapshot: node
   tags: [kubelet, control-plane]
-  vars: {kubelet_cgroup_driver: cgroupfs}
+  vars: {kubelet_cgroup_driver: cgroupfs, kubeadm_init_timeout: 20s}
   # containerd 2 tells the kubelet which driver to use, so this takes containerd 1.
   inject:
     - hosts: [node1]
@@ -96,6 +98,7 @@ cgroup-driver-mismatch:
 sandbox-image-missing:
   fault: containerd's pause image is not in the registry
   snapshot: node
+  vars: {kubeadm_init_timeout: 20s}
   inject: [{hosts: [node1], run: "sed -i s/pause:3.10.1/pause:3.8/ /etc/containerd/config.toml; systemctl restart containerd"}]
   expect: {<<: *first_try, category: image-pull, line: failed to get sandbox image}
   remedy:
@@ -145,20 +148,20 @@ as-collection:
   fault: A kube-apiserver flag again, with kubespray used as a collection
   snapshot: node
   playbook: kubernetes_sigs.kubespray.cluster
-  vars: {kube_kubeadm_apiserver_extra_args: {enable-admission-plugins: PodSecurityPolicy}}
+  vars: {kube_kubeadm_apiserver_extra_args: {enable-admission-plugins: PodSecurityPolicy}, kubeadm_init_timeout: 20s}
   expect: {<<: *bad_argument, line: PodSecurityPolicy}
 
 pod-logs-deleted:
   fault: A kube-apiserver flag again, and the pods' logs are deleted after the first attempt
   snapshot: node
-  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}}
+  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}, kubeadm_init_timeout: 20s}
   inject: [{hosts: [node1], at: "node (retry)", run: "systemctl stop kubelet; rm -r /var/log/pods/*"}]
   expect: *bad_argument
 
 watcher-killed:
   fault: A kube-apiserver flag again, and spraylens's watcher gets SIGKILL while kubeadm waits
   snapshot: node
-  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}}
+  vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}, kubeadm_init_timeout: 20s}
   inject:
     - hosts: [controller]
       at: "node (1st try)"
@@ -172,6 +175,6 @@ init-fails-with-own-etcd:
   fault: The kubelet rejects a flag, where kubeadm runs etcd as a static pod
   snapshot: downloaded
   groups: {etcd: [node1]}
-  vars: {etcd_deployment_type: kubeadm, kubelet_custom_flags: [--network-plugin=cni]}
+  vars: {etcd_deployment_type: kubeadm, kubelet_custom_flags: [--network-plugin=cni], kubeadm_init_timeout: 20s}
   expect: {<<: *first_try, category: kubelet-config, line: "unknown flag: --network-plugin"}
   remedy: {advice: kubelet_custom_flags, vars: {etcd_deployment_type: kubeadm}}

@@ -15,6 +15,7 @@ join-token-expired:
 kubelet-bad-config:
   fault: node3's kubelet configuration has a reversed pair of thresholds
   snapshot: control-plane
+  vars: {kubeadm_join_timeout: 25s}
   host_vars: {node3: {kubelet_image_gc_high_threshold: 50, kubelet_image_gc_low_threshold: 80}}
   expect: {<<: *join, category: kubelet-config, hosts: [node3], line: imageGCLowThresholdPercent}
   inject: [{hosts: [node1], run: etcdctl.sh put /lab/marker kept}]
@@ -29,6 +30,7 @@ kubelet-bad-config:
 two-faults:
   fault: containerd cannot start on node2, and node3's kubelet has a flag that it rejects
   snapshot: control-plane
+  vars: {kubeadm_join_timeout: 25s}
   host_vars: {node3: {kubelet_custom_flags: [--container-runtime=remote]}}
   inject:
     - hosts: [node2]
@@ -97,6 +99,7 @@ control-plane-join-fails:
 scale-join-fails:
   fault: scale.yml adds node3, whose kubelet has a flag that it rejects
   snapshot: installed
+  vars: {kubeadm_join_timeout: 25s}
   playbook: scale.yml
   host_vars: {node3: {kubelet_custom_flags: [--container-runtime=remote]}}
   inject:

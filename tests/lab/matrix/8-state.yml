@@ -83,7 +83,7 @@ mirror-private-authority:
 token-file-not-mounted:
   fault: kube-apiserver is told of a token file that is on node1, in a folder that its pod does not mount
   snapshot: node
-  vars: {kube_kubeadm_apiserver_extra_args: {token-auth-file: /opt/auth/users.csv}}
+  vars: {kube_kubeadm_apiserver_extra_args: {token-auth-file: /opt/auth/users.csv}, kubeadm_init_timeout: 20s}
   inject: [{hosts: [node1], run: "mkdir /opt/auth; echo r4nd0mDeployT0ken77,deployer,1001 > /opt/auth/users.csv"}]
   planted_secrets: [r4nd0mDeployT0ken77]
   expect:
