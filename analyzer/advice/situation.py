@@ -136,6 +136,11 @@ class Situation:
         return next(iter(self._cluster.hosts_with(component_of("kube-apiserver"), self._host)), None)
 
     @property
+    def control_plane_is(self) -> str | None:
+        """Only a `kubeadm init` or join that failed shows a new one."""
+        return "new" if self._failure and is_task(self._failure.task, "init", "control_plane_join") else None
+
+    @property
     def api_endpoint(self) -> str | None:
         """Of one API server itself, and not of a balancer."""
         settings = self._cluster.state(self.control_plane).settings

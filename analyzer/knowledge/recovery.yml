@@ -69,7 +69,7 @@ tags_of_a_fix:
 
 # `steps` are done in order, and all of them. One with a command reads "On HOSTS, run `COMMAND`". What depends on
 # something that the input does not show is one of the `alternatives`. The steps also stand in the diagnosis of the
-# categories that `replaces_fix_of` or `completes_fix_of` names, after `fix`: what the operator changes in the inventory.
+# categories or problems that `replaces_fix_of` or `completes_fix_of` names, after `fix`: what the operator changes in the inventory.
 situations:
   # Nothing is in the way
 
@@ -375,6 +375,7 @@ situations:
   found-cordoned:
     rerun: clean-first
     summary: No playbook uncordons {hosts}.
+    replaces_fix_of: [node-left-cordoned]
     steps:
       - On {control_plane}, run `{kubectl} uncordon {nodes} {kubeconfig}`, unless the cordon is on purpose.
 

@@ -131,7 +131,7 @@ def _in_words(
     summary, shared = [_tally(course, progress)], _controller_words(course, resume)
     for obstacle, situation in zip(obstacles, situations, strict=True):
         templates = situation.steps if resume.launch else situation.steps_without_command or situation.steps
-        replaces = analysis.diagnosis.category in situation.replaces_fix_of
+        replaces = not {analysis.diagnosis.category, analysis.diagnosis.signature}.isdisjoint(situation.replaces_fix_of)
         fix = sentences(course, obstacle, situation.fix, shared)
         steps = sentences(course, obstacle, templates, shared)
         summary += sentences(course, obstacle, [situation.summary], shared)

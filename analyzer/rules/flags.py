@@ -32,6 +32,7 @@ def _rejected(record: Flag | Setting, version: str | None, **values: Any) -> Ite
     items = [item for item in (record.value or "").split(",") if is_rejected(f"{name}={item}")]
     if items or is_rejected(name):
         flag = f"--{name}" if is_rejected(name) else f"--{name}={','.join(items)}"
+        values |= {"gate": "gate"} if name == "feature-gates" and which != "kubelet-unknown-flag" else {}
         found = problem(record, which, breaks=record.component, focus=name, flag=flag, **values)
         yield doubted(found, None if minor else "the version of Kubernetes is not known")
 

@@ -24,6 +24,15 @@ def test_a_step_that_the_facts_rule_out_is_left_out(plugin, shown, tmp_path):
     assert ("kube_network_plugin: cloud" in str(report["diagnosis"]["next_steps"])) == shown
 
 
+@pytest.mark.parametrize(
+    ("name", "words", "count"),
+    [("apiserver-bad-arg", "has worked|feature gate", 0), ("left-cordoned", "uncordon", 1)],
+)
+def test_a_recordings_steps_are_those_of_its_case(name, words, count):
+    steps = guidance.steps(report_on_recording(TESTS / "recordings" / name))
+    assert sum(bool(re.search(words, step)) for step in steps) == count
+
+
 def test_an_alternative_has_no_number(tmp_path):
     report = failed_init(tmp_path).crashes("a", "kubelet", THROUGHOUT, SWAP).report()
     assert "swapoff" in guidance.steps(report)[0]

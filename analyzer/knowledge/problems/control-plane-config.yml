@@ -6,22 +6,29 @@ signatures:
     components: [kube-apiserver, kube-controller-manager, kube-scheduler]
     pattern:
       - 'unknown (?:shorthand )?flag: ''?(?P<flag>[\w-]+)'
+      - 'unrecognized feature[- ](?P<gate>gate): (?P<flag>\w+)'
+      - 'cannot set feature (?P<gate>gate) (?P<flag>\w+) to'
       - 'invalid argument "[^"]*" for "(?P<flag>[^"]+)" flag'
-      - 'unrecognized feature[- ]gate: (?P<flag>\w+)'
-      - 'cannot set feature gate (?P<flag>\w+) to'
     formerly: [control-plane-flag-is-gone]
     values: [variable]
     summary: '{component} on {host} cannot start, because it does not accept {flag}.'
     next_steps:
       - step: Correct `{flag_variable}`, from which kubespray writes {flag}, or that flag in `kube_kubeadm_*_extra_args` if you set it there.
         when: {flag_variable: known}
-      - step: Remove or correct {flag} in `{variable|kube_kubeadm_apiserver_extra_args}`. If it is a feature gate, look in `kube_feature_gates` and `kube_apiserver_feature_gates`.
-        when: {component: kube-apiserver, flag_variable: unknown}
-      - step: Remove or correct {flag} in `kube_kubeadm_controller_extra_args`. If it is a feature gate, look in `kube_feature_gates` and `kube_controller_feature_gates`.
-        when: {component: kube-controller-manager, flag_variable: unknown}
-      - step: Remove or correct {flag} in `kube_kubeadm_scheduler_extra_args`. If it is a feature gate, look in `kube_feature_gates` and `kube_scheduler_feature_gates`.
-        when: {component: kube-scheduler, flag_variable: unknown}
-      - 'In a cluster that has worked, also fix the file in /etc/kubernetes/manifests on {host} by hand: `cluster.yml` does not write it again, and `upgrade-cluster.yml` needs a working API.'
+      - step: Remove or correct {flag} in `{variable|kube_kubeadm_apiserver_extra_args}`.
+        when: {component: kube-apiserver, flag_variable: unknown, gate: unknown}
+      - step: Remove the feature gate {flag} from `kube_feature_gates`, `kube_apiserver_feature_gates` or `{variable|kube_kubeadm_apiserver_extra_args}`.
+        when: {component: kube-apiserver, flag_variable: unknown, gate: known}
+      - step: Remove or correct {flag} in `kube_kubeadm_controller_extra_args`.
+        when: {component: kube-controller-manager, flag_variable: unknown, gate: unknown}
+      - step: Remove the feature gate {flag} from `kube_feature_gates`, `kube_controller_feature_gates` or `kube_kubeadm_controller_extra_args`.
+        when: {component: kube-controller-manager, flag_variable: unknown, gate: known}
+      - step: Remove or correct {flag} in `kube_kubeadm_scheduler_extra_args`.
+        when: {component: kube-scheduler, flag_variable: unknown, gate: unknown}
+      - step: Remove the feature gate {flag} from `kube_feature_gates`, `kube_scheduler_feature_gates` or `kube_kubeadm_scheduler_extra_args`.
+        when: {component: kube-scheduler, flag_variable: unknown, gate: known}
+      - step: 'In a cluster that has worked, also fix the file in /etc/kubernetes/manifests on {host} by hand: `cluster.yml` does not write it again, and `upgrade-cluster.yml` needs a working API.'
+        when: {control_plane_is: installed}
     configured_by: 'kubeadm-config\.yaml|manifests/kube-'
     reference: kube-apiserver 1.34
     matches:

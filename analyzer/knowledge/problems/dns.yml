@@ -91,6 +91,25 @@ signatures:
       - Too many search domains
       - Search domains exceeded limit of 256 characters
 
+  - id: corefile-invalid
+    kind: cause
+    category: dns
+    components: [coredns]
+    pattern:
+      - 'plugin/forward: (?P<why>not an IP address or file.{0,200})'
+      - 'Corefile:\d+ - Error during parsing: (?P<why>.{1,200})'
+    priority: 35
+    summary: 'CoreDNS rejects its Corefile: {why}.'
+    next_steps:
+      - step: Correct the variable behind that line, such as `upstream_dns_servers`, `coredns_external_zones` or `coredns_additional_configs`. Before CoreDNS 1.14.4, a name server must be an IP address.
+        when: {installer: kubespray}
+      - step: On {control_plane}, correct that line with `sudo kubectl -n kube-system edit configmap coredns`.
+        when: {installer: [kubeadm, kops]}
+    reference: CoreDNS, plugin/pkg/parse/host.go
+    matches:
+      - 'plugin/forward: not an IP address or file: "dc1.site.test"'
+      - "/etc/coredns/Corefile:7 - Error during parsing: Unknown directive 'proxy'"
+
   - id: dns-loop
     kind: cause
     category: dns

@@ -104,7 +104,7 @@ signatures:
     pattern: '^[a-z0-9][a-z0-9.-]*$'  # its command prints the node of each attachment
     summary: A VolumeAttachment still names {host} after its drain.
     next_steps:
-      - On {control_plane}, find it with `sudo kubectl get volumeattachments`, and read with `describe` why it does not detach. Mend its CSI driver, or stop the pod that still uses the volume.
+      - On {control_plane}, find it with `sudo kubectl get volumeattachments`, and read with `describe` why it does not detach. Fix its CSI driver, or stop the pod that still uses the volume.
       - Or, if the driver is gone for good, detach the volume in the storage system, and then take the finalizer off the VolumeAttachment.
     reference: kubespray roles/remove_node/pre_remove/tasks/main.yml
     matches:

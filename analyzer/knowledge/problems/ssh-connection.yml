@@ -108,9 +108,6 @@ signatures:
     pattern:
       - '(?:kex|ssh)_exchange_identification: '
       - 'Connection timed out during banner exchange'
-      - 'Connection closed by UNKNOWN port 65535'
-      - 'channel \d+: open failed: '
-      - 'stdio forwarding failed'
       - 'System is booting up\. Unprivileged users'
     priority: 60
     summary: The SSH connection to {host} is dropped before the login.
@@ -120,10 +117,27 @@ signatures:
     matches:
       - 'kex_exchange_identification: read: Connection reset by peer'
       - Connection timed out during banner exchange
+      - System is booting up. Unprivileged users are not permitted to log in yet.
+
+  - id: ssh-jump-fails
+    kind: cause
+    category: ssh-connection
+    components: [task]
+    pattern:
+      - 'Connection closed by UNKNOWN port 65535'
+      - 'channel \d+: open failed: '
+      - 'stdio forwarding failed'
+    priority: 60
+    explains: [ssh-handshake-dropped]
+    summary: The SSH connection to {host} goes through a bastion or a proxy command, and ends before the login.
+    next_steps:
+      - On the controller, see where it stops with `{ansible} {host} -m ping -vvvv`. The bastion must accept your login, have `AllowTcpForwarding yes` in its sshd_config, and reach the SSH port of {host}.
+      - Or, if that command works, lower `--forks` or raise MaxStartups in the bastion's sshd.
+    reference: OpenSSH
+    matches:
       - Connection closed by UNKNOWN port 65535
       - 'channel 0: open failed: connect failed: No route to host'
       - stdio forwarding failed
-      - System is booting up. Unprivileged users are not permitted to log in yet.
 
   - id: ssh-session-lost
     kind: hint
