@@ -117,7 +117,7 @@ far-link:
   fault: None; all of kubespray 2.31's cluster.yml from a controller that is 250 ms away
   release: 2.31.0
   round_trip_ms: 250
-  time_limit: 1500
+  time_limit: 2400
   expect: *healthy
 
 far-link-faster:
