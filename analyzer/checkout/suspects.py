@@ -82,7 +82,8 @@ def step_for(found: list[Suspect], diagnosis: Diagnosis) -> list[str]:
 
 def without_other_places(steps: list[str], found: list[Suspect], run: Run) -> list[str]:
     """Once the operator's value is found, a step that only lists where else it could be has nothing to add."""
-    own = {each.name for each in run.traced.own} - {found[0].place.name} if run.traced else set()
+    own = {each.name for each in run.traced.own} if run.traced else set()
+    own = ({each.place.name for each in found} if found[0].is_quoted else own) - {found[0].place.name}
 
     def only_lists_places(step: str) -> bool:
         names = [each.name for each in variables_named([step])]

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ...plugins.module_utils.state.unapplied import OF_KUBEADM
+from ...plugins.plugin_utils.check.accepted import expected_in_place_of
 from ..model.cluster import Cluster
 from ..model.findings import Evidence
 from ..model.planned import BadSyntax, Reserved, SettingFault
-from ..model.state import Variable
+from ..model.state import Setting, Variable
 from ..model.tasks import is_named
 from ..wording import listed
 from .changes import CONTROL_PLANE, rewrites_manifests
@@ -31,6 +33,7 @@ _CATEGORIES = {
     "kubelet": "kubelet-config", "containerd": "container-runtime", "CoreDNS": "dns",
     **dict.fromkeys((*CONTROL_PLANE, "kubeadm"), "control-plane-config"),
 }  # fmt: skip
+_SECTIONS = {component: section for section, component in OF_KUBEADM.items()}
 _MIB = 1 << 20
 
 
@@ -48,6 +51,37 @@ def value_would_not_work(faults: list[SettingFault], cluster: Cluster) -> Iterat
     for each in faults:
         if f"setting-{each.type}" in _BAD_VALUES and not _is_of_the_runtime(each):
             yield from _problems(each, cluster)
+
+
+@rule(Setting, Cluster)
+def node_has_a_rejected_value(settings: list[Setting], cluster: Cluster) -> Iterator[Problem]:
+    """Before a run the rendered files tell, with the variable."""
+    for each in settings if not cluster.planned else ():
+        for kind, path, text in _fields_of(each):
+            if "[redacted]" not in text and (expected := expected_in_place_of(kind, path, text)):
+                name = each.name if "/extraArgs/" in path else path.replace("/", ".")
+                values: dict[str, Any] = {"name": name, "value": f'"{text}"', "expected": expected}
+                found = problem(each, "setting-bad-value", breaks=each.component, focus=text, **values)
+                yield _in_category(found, _CATEGORIES.get(each.component))
+
+
+def _fields_of(setting: Setting) -> Iterator[tuple[str, str, str]]:
+    """As the table of accepted values has them. A mapping is stored as `key=value,key=value`."""
+    text, section = setting.value or "", _SECTIONS.get(setting.component)
+    if text and section and setting.name.startswith("--"):
+        yield "ClusterConfiguration", f"{section}/extraArgs/{setting.name[2:]}", text
+    elif text and setting.component == "etcd":
+        yield "etcd.env", setting.name, text
+    elif text and setting.component == "kubelet" and not setting.name.startswith("--"):
+        pairs = [item.partition("=") for item in text.split(",") if "=" in item]
+        yield from (("KubeletConfiguration", f"{setting.name}/{key}", value) for key, _, value in pairs)
+        yield from () if pairs else [("KubeletConfiguration", setting.name, text)]
+
+
+def _in_category(found: Problem, category: str | None) -> Problem:
+    meaning = meaning_of(found)
+    signature = replace(meaning.signature, category=category or meaning.signature.category)
+    return replace(found, meaning=replace(meaning, signature=signature))
 
 
 @rule(Cluster, uses=[SettingFault, BadSyntax], check=Check("runtime-settings"))
@@ -86,6 +120,7 @@ def _problems(fault: SettingFault, cluster: Cluster, idle: bool = False) -> Iter
         "place": file + (f":{fault.path_line}" if fault.path_line else ""),
         "variable": next(iter(fault.variables), None),
         "variables": " ".join(fault.variables),
+        "source": f", which comes from `{fault.variables[0]}`" if fault.variables else None,
         "names": listed(fault.variables) or None,
         "hosts": listed(fault.hosts) if idle else None,
         "fault": f"{fault.name} {fault.value} {fault.path} {fault.path_line}",
@@ -93,15 +128,13 @@ def _problems(fault: SettingFault, cluster: Cluster, idle: bool = False) -> Iter
     category = "container-runtime" if _is_of_the_runtime(fault) else _CATEGORIES.get(fault.component or "")
     is_everywhere = idle or set(fault.hosts) >= {name for name, host in cluster.hosts.items() if host.chosen}
     for host in fault.hosts if fault.hosts and (fault.component or not is_everywhere) else [WHOLE_INVENTORY]:
-        found = problem(fault, name, on=host, **values)
-        meaning = meaning_of(found)
-        meaning = replace(meaning, signature=replace(meaning.signature, category=category)) if category else meaning
+        found = _in_category(problem(fault, name, on=host, **values), category)
         seen = (
             replace(found.seen, evidence=Evidence(fault.path, fault.path_line, None, ""))
             if fault.path and fault.path_line
             else found.seen
         )
-        found = replace(found, meaning=meaning, seen=seen, supports=(found.seen.evidence,))
+        found = replace(found, seen=seen, supports=(found.seen.evidence,))
         reasons = {
             "the run's tags leave that task out": fault.left_out,
             "it is not known whether the run comes to that task": fault.unsure,
@@ -109,7 +142,7 @@ def _problems(fault: SettingFault, cluster: Cluster, idle: bool = False) -> Iter
                 fault.component in CONTROL_PLANE and cluster.installed and not rewrites_manifests(cluster, host)
             ),
         }
-        yield doubted(found, first_that_holds(reasons) if meaning.signature.kind == "cause" else None)
+        yield doubted(found, first_that_holds(reasons) if meaning_of(found).signature.kind == "cause" else None)
 
 
 @rule(Reserved, Cluster, check=Check("kubelet-settings"))

@@ -38,10 +38,11 @@ def story(run):
 
 
 def role_seconds(run):
-    """A console does not say which role a task that every host skipped was in."""
+    """A console does not say which role a task that every host skipped was in, and adds to a rescued task the
+    seconds in which spraylens saved the logs before kubespray's reset."""
     seconds = Counter()
     for task in run.tasks:
-        if task.role and any(result.outcome.value != "skipped" for result in task.results):
+        if task.role and any(result.outcome.value not in ("skipped", "rescued") for result in task.results):
             seconds[task.role] += task.duration
     return seconds
 

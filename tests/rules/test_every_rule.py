@@ -19,7 +19,7 @@ def test_every_rule_fires_on_real_output(fired, tmp_path):
         recorded.check_findings(recorded.before_an_install(tmp_path / "before" / name, *changes))
     for recording in recorded.WITH_A_CHECK:
         recorded.check_findings(recorded.saved_check(recording, tmp_path / "saved" / recording.name))
-    runs = [recorded.kubelet_down(tmp_path / "after" / name, *changes) for name, _, changes in recorded.FAULTS]
+    runs = [recorded.kubelet_down(tmp_path / f"after{n}", *each[2]) for n, each in enumerate(recorded.FAULTS)]
     for path in (*CASES, *runs, *(each / "run.tar.gz" for each in RECORDINGS)):
         if others - fired:
             diagnose(Extractor(load_run([str(path)]), signatures()))

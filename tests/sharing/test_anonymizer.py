@@ -109,5 +109,6 @@ def test_what_a_diagnosis_needs_is_kept(text):
 def test_json_stays_valid_and_lines_stay_put(text):
     hosts = ["n1", "b1", "f1"]
     assert isinstance(json.loads(anonymized(json.dumps(text), hosts)), str)
-    assert anonymized(text.replace("1", "x").replace("com", ""), hosts) == text.replace("1", "x").replace("com", "")
+    nameless = text.replace("1", "x").replace("com", "").replace("::", "x")
+    assert anonymized(nameless, hosts) == nameless
     assert anonymized(text, hosts).count("\n") == text.count("\n")

@@ -40,9 +40,12 @@ signatures:
   - id: setting-bad-value
     kind: cause
     category: inventory-config
-    summary: '{component} would reject {value} for {name}, which comes from `{variable}`. It must be {expected}.'
+    summary: '{component} would reject {value} for {name}{source|}. It must be {expected}.'
     next_steps:
-      - Correct `{variable}`.
+      - step: Correct `{variable}`.
+        when: {variable: known}
+      - step: Look in `kubelet_*`, `eviction_*`, `kube_*` and `etcd_*` for that value, and correct it.
+        when: {variable: unknown}
 
   - id: setting-bad-variable
     kind: cause

@@ -1,6 +1,6 @@
 ---
 # What Kubernetes and etcd accept, by the `kind` of a document and the path of a field. `*` is any key or item, and
-# `**` any depth. A list is the choices. config_values.py has the types.
+# `**` any depth. A list is the choices. accepted.py has the types.
 KubeletConfiguration:
   duration:
     [nodeStatusUpdateFrequency, nodeStatusReportFrequency, shutdownGracePeriod, shutdownGracePeriodCriticalPods,
