@@ -37,9 +37,10 @@ def fix_of(run: Run, analysis: Analysis, settings: Sequence[str], checkout: Chec
     causes = [(found.signature, found.category), *((None, category) for category, _ in found.candidates)]
     causes += [(each.signature, each.kind) for each in faults if each.summary not in found.summary]
     patterns = [each.name for each in variables_named([*found.next_steps, *(s for f in faults for s in f.next_steps)])]
-    # `kubelet_*` stands for those that the operator has set.
+    # `kubelet_*` stands for the settings behind the cause, or if it fits none, for all that the operator has set.
     own = [each.name for each in run.traced.own] if run.traced else checkout.defaults if checkout else ()
-    named = [*patterns, *(name for each in patterns if "*" in each for name in own if fnmatchcase(name, each))]
+    open_ended = [each for each in patterns if "*" in each and not any(fnmatchcase(name, each) for name in settings)]
+    named = [*patterns, *(name for each in open_ended for name in own if fnmatchcase(name, each))]
     return Fix(causes if found.confidence != "low" else (), settings, [*settings, *named], checkout)
 
 

@@ -3,9 +3,14 @@
 import shutil
 
 import pytest
+from ansible_collections.spraylens.kubespray.analyzer.diagnosis import diagnose
+from ansible_collections.spraylens.kubespray.analyzer.facts.extract import Extractor
+from ansible_collections.spraylens.kubespray.analyzer.readers.load import load_run
+from ansible_collections.spraylens.kubespray.analyzer.recovery.shorter import fix_of
 from ansible_collections.spraylens.kubespray.analyzer.tags.outline import outline_of
 from ansible_collections.spraylens.kubespray.plugins.plugin_utils.checkout.reader import Checkout
 
+from tests.diagnosis.inputs import TESTS, signatures
 from tests.recovery.runs import Trace
 from tests.tags.site import INIT
 
@@ -98,3 +103,10 @@ def test_a_run_with_tags_gains_those_that_apply_the_fix(checkout, is_here):
     found = recovery(checkout, FLAG, edit=lambda: is_here or shutil.rmtree(checkout), tags=["control-plane"])
     assert tags(found) == "control-plane,kubelet"
     assert "gains the tags kubelet" in found["summary"]
+
+
+@pytest.mark.parametrize(("settings", "is_named"), [(["kubelet_image_gc_high_threshold"], False), ([], True)])
+def test_a_pattern_in_a_step_stands_for_the_setting_behind_the_cause(settings, is_named):
+    run = load_run([str(TESTS / "recordings" / "kubelet-bad-config" / "run.tar.gz")])
+    analysis = diagnose(Extractor(run, signatures()))
+    assert ("kubelet_download_url" in fix_of(run, analysis, settings, None).named) == is_named
