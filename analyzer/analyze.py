@@ -16,7 +16,7 @@ from .diagnosis import diagnose
 from .facts.extract import Extractor
 from .knowledge.signatures import SignatureSet, load_signatures
 from .model.run import Run
-from .recovery import fix_of, left_to_do, plan_recovery
+from .recovery import course_of, fix_of, left_to_do, plan_recovery
 from .report.build import build_report
 from .report.recovery import survives_redaction
 from .report.schema import Report
@@ -42,11 +42,13 @@ def analyze(run: Run, options: Options | None = None) -> Report:
     facts = Extractor(run, options.signatures, options.baselines)
     analysis = diagnose(facts, timing.findings)  # rules, conditions, the walk and its verdict
     blockers = blockers_of_a_second_run(run, analysis.findings)
-    analysis.findings += [*blockers, *left_to_do(run, analysis.cluster.is_broken)]
+    course = course_of(run)
+    analysis.findings += [*blockers, *(left_to_do(course, analysis.cluster.is_broken) if course else ())]
     tailor(run, analysis, options.redactor.redact, timing.findings)
     leads = follow(run, analysis, checkout, options.last_good)
     fix = fix_of(run, analysis, [each.place.name for each in leads.settings], checkout)
-    recovery = plan_recovery(run, analysis, partial(survives_redaction, options.redactor), bool(blockers), fix)
+    survives = partial(survives_redaction, options.redactor)
+    recovery = plan_recovery(course, analysis, survives, bool(blockers), fix) if course else None
     if recovery:
         analysis.diagnosis.next_steps = recovery.fix
     return build_report(run, analysis, leads, recovery, timing, options.redactor)

@@ -1,4 +1,4 @@
-"""Runs spraylens and its peers on the same work, and prints the table of docs/internals/performance.md."""
+"""Runs spraylens and its peers on the same work, and prints the table of docs/performance.md."""
 
 from __future__ import annotations
 

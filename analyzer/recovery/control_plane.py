@@ -70,10 +70,10 @@ def no_network_yet(course: Course) -> Iterator[Obstacle]:
 
 def not_applied(course: Course) -> Iterator[Obstacle]:
     """The run wrote flags into kubeadm's configuration, and left the manifests alone."""
-    if course.run.status != "ok" or course.playbook.kind != "install" or not course.tasks_at("installed_before"):
-        return
     states = [state for state in course.run.states.values() if state.unapplied_flags]
-    if not states:
+    if not (states and course.run.status == "ok" and course.playbook.kind == "install"):
+        return
+    if not course.tasks_at("installed_before"):
         return
     flags = [flag for state in states for flag in state.unapplied_flags or ()]
     words = {"flags": listed(list(dict.fromkeys(f"{each.component} {each.name}" for each in flags)), 4)}

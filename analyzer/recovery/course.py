@@ -21,18 +21,32 @@ STOPPED = (Outcome.FAILED, Outcome.RESCUED, Outcome.UNREACHABLE, Outcome.RUNNING
 _UNKNOWN_PLAYBOOK = Playbook("other")
 
 
+def course_of(run: Run) -> Course | None:
+    """None for a run that has left nothing to resume or to finish: another installer's, or one in check mode."""
+    return Course(run) if run.info.installer == "ansible" and not run.info.check_mode else None
+
+
 class Course:
     def __init__(self, run: Run) -> None:
         self.run, self.cluster = run, Cluster(run)
         self.knowledge = recovery_knowledge()
         self.tasks = run.tasks[run.info.launch.first_task if run.info.launch else 0 :]
         self._tasks_at: dict[str, list[Task]] = {}
-        self.removal = removal_tasks(self.tasks)
-        signs = self._playbook_by_signs()
-        named = self.playbook_called(run.info.launch.playbooks[0] if run.info.launch else run.info.command)
-        # Anyone may call a playbook cluster.yml, but one that is called reset.yml is taken at its word.
-        self.is_named = bool(named and (named.erases or signs.did or "kubespray" in run.info.versions))
-        self.playbook = named if named and self.is_named else signs
+        self._named = self.playbook_called(run.info.launch.playbooks[0] if run.info.launch else run.info.command)
+
+    @cached_property
+    def removal(self) -> list[Task]:
+        return removal_tasks(self.tasks)
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Anyone may call a playbook cluster.yml, but one that is called reset.yml is taken at its word."""
+        named = self._named
+        return bool(named and (named.erases or "kubespray" in self.run.info.versions or self._playbook_by_signs().did))
+
+    @cached_property
+    def playbook(self) -> Playbook:
+        return self._named if self._named and self.is_named else self._playbook_by_signs()
 
     @cached_property
     def release(self) -> Span:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ..facts.etcd import address_in
 from ..model.findings import Finding
 from ..model.launch import quoted
-from ..model.run import Run
 from .control_plane import not_applied
 from .course import PASSED, Course
 from .etcd import peer_address
@@ -15,11 +14,11 @@ from .obstacle import Obstacle
 from .words import sentences
 
 
-def left_to_do(run: Run, is_broken: bool) -> list[Finding]:
-    if run.status != "ok" or run.info.installer != "ansible" or run.info.check_mode:
+def left_to_do(course: Course, is_broken: bool) -> list[Finding]:
+    if course.run.status != "ok":
         return []
-    course = Course(run)
-    removed = course.in_order(course.hosts_at("removed", PASSED)) if course.playbook.kind == "remove" else []
+    removed = course.in_order(course.hosts_at("removed", PASSED))
+    removed = removed if removed and course.playbook.kind == "remove" else []
     findings = []
     for obstacle in _after_a_removal(course, removed) if removed else () if is_broken else not_applied(course):
         situation = course.knowledge.situations[obstacle.situation]

@@ -39,18 +39,15 @@ class Recovery:
 
 
 def plan_recovery(
-    run: Run, analysis: Analysis, survives: Callable[[str], bool], blocked: bool, fix: Fix
+    course: Course, analysis: Analysis, survives: Callable[[str], bool], blocked: bool, fix: Fix
 ) -> Recovery | None:
-    """None if all is well, or if the run changed nothing on purpose: in check mode, or when the user said no.
+    """None if all is well, or if the user said no to the run.
 
     `survives` says whether a command comes through the report's redaction as it is, and `blocked` whether the
     rules of `check` have found something else that would stop a second run.
     """
-    broken = run.status in ("failed", "incomplete") or analysis.cluster.is_broken
-    if run.info.installer != "ansible" or run.info.check_mode:
-        return None
-    course = Course(run)
-    if not broken:
+    run = course.run
+    if run.status not in ("failed", "incomplete") and not analysis.cluster.is_broken:
         if not (
             obstacles := [replace(each, situation="applies-flags") for each in not_applied(course) if each.extra_vars]
         ):
