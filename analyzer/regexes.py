@@ -19,5 +19,5 @@ class _Pattern:
 
 
 def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Call its methods: the functions of `re` do not take it."""
+    """Call its methods: the functions of `re` do not take it, and it is not a match's `re`."""
     return cast("re.Pattern[str]", _Pattern(pattern, flags))

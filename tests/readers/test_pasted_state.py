@@ -155,6 +155,16 @@ def test_an_event_of_several_lines(tmp_path):
     assert (diagnosis["category"], diagnosis["evidence"][0]["line"]) == ("resource-exhaustion", 2)
 
 
+def test_an_events_further_line_outweighs_its_first(tmp_path):
+    event = "  Warning  Unhealthy  {}m  kubelet  Readiness probe failed: no peer\nBGP not established with 192.0.2.7\n"
+    assert analyze(read_file(tmp_path, "".join(map(event.format, (5, 4, 3)))))["diagnosis"]["category"] == "cni"
+
+
+def test_a_deployments_row_is_no_daemon_sets(tmp_path):
+    text = "NAME      READY   UP-TO-DATE   AVAILABLE   AGE\ncoredns   0/2     2            0           9m\n"
+    assert [each.type for each in read_file(tmp_path, text).cluster.workloads] == ["Deployment"]
+
+
 def test_a_description_that_is_cut_does_not_make_a_pod_unready(tmp_path):
     (pod,) = read_file(tmp_path, "```" + PASTES["describe-pod"].partition("    Args:")[0]).cluster.pods
     assert pod.ready

@@ -147,7 +147,7 @@ class Rows:
             int(cells["times"] or 1),
         )
         self._state.messages.append(message)
-        self._warning = message if message.warns and row.re is _DESCRIBED_EVENT else None
+        self._warning = message if message.warns and row.re.pattern == _DESCRIBED_EVENT.pattern else None
 
     def _container(self, row: re.Match[str]) -> None:
         container = Container(
@@ -161,7 +161,7 @@ class Rows:
         self._state.records.append(container)
 
     def _workload(self, row: re.Match[str]) -> None:
-        kind = "Deployment" if row.re is _DEPLOYMENT else "DaemonSet"
+        kind = "Deployment" if row.re.pattern == _DEPLOYMENT.pattern else "DaemonSet"
         where = self._state.at(self._index, self._line)
         counts = int(row["wanted"]), int(row["ready"])
         self._state.records.append(Workload(kind, self._namespace(row), row["name"], *counts, **where))
