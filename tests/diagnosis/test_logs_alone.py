@@ -9,8 +9,10 @@ REFUSED = 'Failed to watch: Get "https://127.0.0.1:6443/api/v1/nodes": dial tcp 
 NO_NETWORK = '"Container runtime network not ready" reason:NetworkPluginNotReady message:cni plugin not initialized'
 PULL = 'msg="PullImage \\"registry.test/pause:3\\" failed" error="failed to pull and unpack image: not found"'
 PULLED = 'msg="PullImage \\"registry.test/{}\\" returns image reference \\"sha256:0\\""'
-# Beside the planted fault, a node of this recording cannot start containerd.
-UNMEANT_FAULTS = {"etcd-too-old": "container-runtime"}
+ALSO_TRUE = {
+    "etcd-too-old": "container-runtime",  # beside the planted fault, a node cannot start containerd
+    "dead-node-removed": "network-blocked",  # the other nodes' packets to the dead one are lost
+}
 
 
 @pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
@@ -28,7 +30,7 @@ def test_a_recordings_logs_agree_with_its_run_or_say_that_they_do_not_show_it(re
         assert "do not show" in said["summary"] or "crash-loop" in [each["kind"] for each in alone["findings"]]
         assert run["diagnosis"]["category"] != "none" or "do not show" in said["summary"]
     else:
-        assert said["category"] in [*known, UNMEANT_FAULTS.get(recording.name)]
+        assert said["category"] in [*known, ALSO_TRUE.get(recording.name)]
     if recording.name in ("healthy", "upgrade", "three-control-planes"):
         assert said["category"] == "none" and alone["findings"] == []
 

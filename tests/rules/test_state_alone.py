@@ -25,6 +25,7 @@ ONLY_IN_A_JOURNAL = {
     "cpu-policy-changed-on-live-node",
     "default-runtime-undefined",
     "dns-zone-server-by-name",
+    "api-down-after-a-change",  # its state has the flag without the value
     "etcd-quorum-lost",
     "etcd-member-lost-its-disk",
 }

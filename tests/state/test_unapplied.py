@@ -2,6 +2,7 @@
 
 import pytest
 import yaml
+from ansible_collections.spraylens.kubespray.plugins.module_utils.state.allowed import flag_value
 from ansible_collections.spraylens.kubespray.plugins.module_utils.state.node import Node
 from ansible_collections.spraylens.kubespray.plugins.module_utils.state.unapplied import unapplied_flags
 
@@ -25,3 +26,8 @@ def test_only_what_differs_is_named_and_only_allowed_values_are_kept(tmp_path, e
         ("--oidc-client-id", None),
         ("--etcd-servers", "https://10.0.0.1:2379"),
     ]
+
+
+def test_a_bare_number_is_kept_only_where_a_duration_belongs():
+    assert [flag_value(name, "3600") for name in ("event-ttl", "request-timeout", "pin")] == ["3600", "3600", None]
+    assert flag_value("event-ttl", "canary") is None

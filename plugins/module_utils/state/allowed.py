@@ -39,13 +39,14 @@ RUNTIME_KEYS = _names("""
 
 _NAMES_A_FILE = re.compile(r".*(?:file|config|certificate|key|-cert|-ca)")
 _NAMES_A_PLACE = re.compile(r".*(?:dir|path|resolv-conf)")
+_LACKS_ITS_UNIT = re.compile(r"[\w-]+-(?:ttl|timeout|period|interval|duration)=\d{1,9}")
 _SWITCH_OR_DURATION = re.compile(r"[Tt]rue|[Ff]alse|(?:\d{1,4}(?:h|ms?|s)){1,3}")
 _PATH = re.compile(r"/[\w./@:+-]*")
 
 
 def flag_value(name: str, value: str) -> Optional[str]:
     """`name` is without its dashes."""
-    if name in FLAGS or _SWITCH_OR_DURATION.fullmatch(value):
+    if name in FLAGS or _SWITCH_OR_DURATION.fullmatch(value) or _LACKS_ITS_UNIT.fullmatch(f"{name}={value}"):
         return without_credentials(value)
     is_path = (_NAMES_A_FILE.fullmatch(name) or _NAMES_A_PLACE.fullmatch(name)) and _PATH.fullmatch(value)
     return value if is_path else None
