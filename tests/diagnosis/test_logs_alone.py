@@ -12,6 +12,7 @@ PULLED = 'msg="PullImage \\"registry.test/{}\\" returns image reference \\"sha25
 ALSO_TRUE = {
     "etcd-too-old": "container-runtime",  # beside the planted fault, a node cannot start containerd
     "dead-node-removed": "network-blocked",  # the other nodes' packets to the dead one are lost
+    "remove-node": "etcd-membership",  # the member logs that the cluster has removed it
 }
 
 
