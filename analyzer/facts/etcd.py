@@ -19,7 +19,7 @@ def url_after_a_move(member: EtcdMember, wanted: ExpectedMember, state: NodeStat
     is_gone = own.isdisjoint(listed) and all(
         re.fullmatch(r"[\d.]+|.*:.*", each) for each in listed
     )  # a name may follow
-    if not (wanted.address and wanted.address in own and is_gone and state.is_whole("address")):
+    if not (wanted.address and wanted.address in own and listed and is_gone and state.is_whole("address")):
         return None
     return f"https://[{wanted.address}]:2380" if ":" in wanted.address else f"https://{wanted.address}:2380"
 

@@ -329,7 +329,7 @@ situations:
 
   member-moved:
     rerun: clean-first
-    summary: Kubespray writes {new}, the new address of {hosts}, into its settings and certificates, and leaves {old} in etcd's member list.
+    summary: A run writes {new}, the new address of {hosts}, into its settings and certificates, and leaves {old} in etcd's member list.
     replaces_fix_of: [etcd-membership]
     steps:
       - On {etcd_survivor}, run `{etcdctl} member update {id} --peer-urls={url}`.

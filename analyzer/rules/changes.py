@@ -204,7 +204,7 @@ def etcd_member_would_move(
         except ValueError:
             continue
         if is_plain and wanted and has not in wanted:
-            yield problem(each, "etcd-address-cannot-change", has=has, wanted=wanted[0])
+            yield problem(each, "etcd-member-moved", moved=each.host, has=has, wanted=wanted[0])
 
 
 @rule(Proposal, Cluster, check=Check("in-place"))

@@ -86,7 +86,8 @@ def etcd_members_differ_from_the_inventory(
             # It can go on working, by the connections that it opens itself.
             new = url_after_a_move(member, wanted_on[host], cluster.state(host))
             if new and address_in(new) == _advertised(cluster, host):
-                yield outage(member, Place(host, "etcd"), "etcd-member-moved", member.id, new=new, **values)
+                move = {"moved": host, "has": address_in(member.peer_urls[0]), "wanted": address_in(new), "new": new}
+                yield outage(member, Place(host, "etcd"), "etcd-member-moved", member.id, id=member.id, **move)
     ran = goal.finished and not cluster.planned and not cluster.leaves_out("etcd") and cluster.playbook != "scale"
     for wanted in expected if ran and current and None not in map(hosts.get, by_id) else ():
         host = wanted.inventory_host

@@ -51,7 +51,7 @@ BEFORE_A_CHANGE = [
     ("range_would_change", "range-cannot-change", [("intent", {}, {"service_subnet": "10.96.0.0/18"})]),
     ("network_plugin_would_change", "network-plugin-cannot-change", [("network_plugin", {}, {"name": "calico-node"}), ("intent", {}, {"network_plugin": "cilium"})]),
     ("etcd_would_be_deployed_otherwise", "etcd-deployment-cannot-change", [("intent", {}, {"etcd_deployment_type": "kubeadm"})]),
-    ("etcd_member_would_move", "etcd-address-cannot-change", [("expected_member", {"inventory_host": "node1"}, {"address": "10.77.0.21", "own_address": "10.77.0.21"})]),
+    ("etcd_member_would_move", "etcd-member-moved", [("expected_member", {"inventory_host": "node1"}, {"address": "10.77.0.21", "own_address": "10.77.0.21"})]),
     ("new_node_is_listed_first", "new-node-is-first", [("inventory_host", {"name": "node1"}, {"leads": ["etcd"]}), ("inventory_host", NODE2, {"roles": ["control_plane", "etcd", "kubernetes"], "leads": ["control_plane"]})]),
     ("quota_is_used_up", "quota-is-used-up", [("quota", None, {"namespace": "kube-system", "name": "system", "limits": ["configmaps=9/9"]})]),
     ("version_step_is_wrong", "version-skips", [UPGRADE, ("kube_node", {}, {"version": "1.32.8"})]),

@@ -30,14 +30,20 @@ signatures:
     next_steps:
       - Set `etcd_deployment_type` back to the one that the cluster was installed with.
 
-  - id: etcd-address-cannot-change
+  - id: etcd-member-moved
     kind: cause
     category: etcd-membership
-    summary: 'An etcd member''s address cannot be changed in place: its peers know {host} as {has}, and the inventory gives it {wanted}.'
+    priority: 10
+    summary: 'Kubespray cannot change an etcd member''s address in place: its peers know {moved} as {has}, and the inventory gives it {wanted}.'
     next_steps:
-      - Give {host} its old address again in `ip` and `access_ip`.
-      - Or, if {has} is gone for good and the other members have a quorum, run cluster.yml all the same. Its report then has the command that updates the member list.
+      - step: On {moved}, run `{etcdctl} member update {id} --peer-urls={new}`. Until then the other members cannot call it, as they must to send it a snapshot.
+        when: {id: known}
+      - step: Give {moved} its old address again in `ip` and `access_ip`.
+        when: {id: unknown}
+      - step: Or, if {has} is gone for good and the other members have a quorum, run cluster.yml all the same. Its report then has the command that updates the member list.
+        when: {id: unknown}
       - step: To move it, take it out with remove-node.yml and add it anew. It loses its copy of etcd's data, and its pods' local data.
+        when: {id: unknown}
         destructive: true
 
   - id: new-node-is-first

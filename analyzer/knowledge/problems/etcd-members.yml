@@ -30,14 +30,6 @@ signatures:
       - step: If it is gone for good, on {node} run `{etcdctl} member remove {id}`, which needs a quorum. That member's place in the cluster is lost.
         destructive: true
 
-  - id: etcd-member-moved
-    kind: cause
-    category: etcd-membership
-    priority: 10
-    summary: etcd lists the member on {node} at {url}, an address that the node no longer has. The other members cannot call it, as they must to send it a snapshot.
-    next_steps:
-      - On {node}, run `{etcdctl} member update {id} --peer-urls={new}`.
-
   - id: etcd-member-not-removed
     kind: cause
     category: etcd-membership
