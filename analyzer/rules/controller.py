@@ -15,8 +15,8 @@ from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
 
-# Ansible cannot even load cluster.yml without these. The others serve only some settings.
-_ALWAYS_NEEDED = ("ansible.posix", "ansible.utils", "community.general")
+# No run gets past kubespray's first checks without these. The others serve only some settings.
+_ALWAYS_NEEDED = ("ansible.posix", "ansible.utils", "community.general", "netaddr")
 NO_PYTHON = regex(r"python[\w.]*: (?:command )?not found|python[\w.]*: No such file|interpreter.{0,80}not found")
 
 

@@ -72,7 +72,7 @@ def _fault(
 @rule(Probe, Cluster, Goal, check=Check("peers"))
 def large_packets_are_lost(probes: list[Probe], cluster: Cluster, goal: Goal) -> Iterator[Problem]:
     for probe in _needed(probes, cluster, goal):
-        if probe.outcome == "large-packets-lost":
+        if probe.outcome == "large-packets-lost" and probe.interface != "lo":  # there, a server was only slow
             sizes = {"largest": probe.largest_packet, "interface": probe.interface}
             yield _fault(probe, cluster, goal, "path-loses-large-packets", None, probe.outcome, **sizes)
 
@@ -82,7 +82,7 @@ def path_is_blocked(
     probes: list[Probe], cluster: Cluster, goal: Goal, asserts: list[FailedAssert]
 ) -> Iterator[Problem]:
     """A peer that gave no state may simply be off, and one with a wrong `ip` is a problem already."""
-    peers = cluster.read - {each.host for each in asserts if "ip" in each.variables}
+    peers = cluster.read - {host for each in asserts if "ip" in each.variables for host in each.hosts or [each.host]}
     for probe in _needed(probes, cluster, goal):
         if probe.peer not in peers or probe.outcome not in (*_BLOCKED, "refused"):
             continue

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib.metadata
+import importlib.util
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,14 +24,22 @@ _NOT_A_LIBRARY = ("ansible", "ansible-core")
 def missing_requirements(checkout: Path) -> Iterator[Record]:
     requirements = checkout / "requirements.txt"
     for name in re.findall(r"^[A-Za-z][\w.-]*(?=[ =<>~!\[][^;\n]*$|$)", text_of(requirements), re.MULTILINE):
-        try:
-            importlib.metadata.version(name)
-        except importlib.metadata.PackageNotFoundError:
-            if name not in _NOT_A_LIBRARY:
-                yield record("requirement", type="library", name=name, path=str(requirements))
+        if name not in _NOT_A_LIBRARY and not _works(name):
+            yield record("requirement", type="library", name=name, path=str(requirements))
     for name in _galaxy(checkout).get("dependencies") or ():
         if not collection_directory(name):
             yield record("requirement", type="collection", name=name, path=str(requirements))
+
+
+def _works(library: str) -> bool:
+    """It is installed, and where its module has the same name, that can be imported."""
+    try:
+        importlib.metadata.version(library)
+        if library.isidentifier() and importlib.util.find_spec(library):
+            importlib.import_module(library)
+    except ImportError:  # also the lack of the package
+        return False
+    return True
 
 
 def _galaxy(checkout: Path) -> dict[str, Any]:
