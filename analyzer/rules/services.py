@@ -42,7 +42,9 @@ def service_is_down(
         values: dict[str, Any] = {"unit": unit.name, "result": unit.result, "restarts": unit.restarts}
         set_up = goal.finished and (unit.host in goal.joined or (unit.name == "etcd" and not cluster.planned))
         is_a_node = set_up or unit.host in registered
-        if unit.active == "inactive":
+        # A program may take long to stop, as etcd does while clients keep their connections.
+        stopping = (unit.active, unit.result) == ("deactivating", "success")
+        if unit.active == "inactive" or (stopping and (unit.seconds_in_state or 0) >= _UP_SECONDS):
             # A failed run leaves services stopped that it had not come to, and kubeadm's reset stops the kubelet.
             if place.component in _STOPPED and (unit.enabled == "masked" or (set_up and not state.pasted)):
                 yield outage(unit, place, _STOPPED[place.component], unit.active, **values)

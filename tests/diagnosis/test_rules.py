@@ -330,6 +330,13 @@ odd_task_with_state(
 )
 
 
+@example("node_has_a_rejected_value", meaning="setting-bad-value", category="kubelet-config")
+def _(directory):
+    failing = line("unit", name="kubelet", active="activating", sub_state="auto-restart", result="exit-code")
+    size = line("setting", component="kubelet", name="containerLogMaxSize", value="20MB")
+    return loaded(failed_init(directory).state("a", failing, size))
+
+
 @example("file_is_out_of_reach", meaning="file-not-mounted", confidence="high")
 def _(directory):
     dying = '"command failed" err="open /opt/sso/ca.pem: no such file or directory"'

@@ -15,7 +15,7 @@ MARGIN_SECONDS = 0.5
 MARGIN_SHARE = 0.02
 
 
-@pytest.fixture(scope="module", params=["apiserver-bad-arg", "kubelet-bad-flag"])
+@pytest.fixture(scope="module", params=["swap-on", "kubelet-bad-flag"])
 def runs(request):
     recording = HERE.parent / "recordings" / request.param
     with tarfile.open(recording / "run.tar.gz") as archive:
