@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from ..model.cluster_state import EtcdHealth, EtcdMember, ExpectedMember
 from ..model.state import NodeState
 
+# The setting of a service, and that of a static pod.
+PEER_URL_SETTINGS = ("ETCD_INITIAL_ADVERTISE_PEER_URLS", "--initial-advertise-peer-urls")
+
 
 def address_in(url: str) -> str:
     return re.sub(r"^\w+://\[?|\]?:\d+/?$", "", url)
@@ -16,9 +19,8 @@ def address_in(url: str) -> str:
 def url_after_a_move(member: EtcdMember, wanted: ExpectedMember, state: NodeState) -> str | None:
     """If the node has the inventory's address, and no longer the one that etcd lists."""
     listed, own = {*map(address_in, member.peer_urls)}, {each.address for each in state.addresses or ()}
-    is_gone = own.isdisjoint(listed) and all(
-        re.fullmatch(r"[\d.]+|.*:.*", each) for each in listed
-    )  # a name may follow
+    # A member that is listed by name may have moved with that name.
+    is_gone = own.isdisjoint(listed) and all(re.fullmatch(r"[\d.]+|.*:.*", each) for each in listed)
     if not (wanted.address and wanted.address in own and listed and is_gone and state.is_whole("address")):
         return None
     return f"https://[{wanted.address}]:2380" if ":" in wanted.address else f"https://{wanted.address}:2380"

@@ -9,6 +9,7 @@ from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 
 from ...plugins.module_utils.state.unapplied import WITHOUT_EFFECT, differ
+from ..facts.etcd import PEER_URL_SETTINGS
 from ..model.cluster import Cluster
 from ..model.cluster_state import ExpectedMember, NetworkPlugin
 from ..model.planned import DesiredSettings, Proposal
@@ -194,7 +195,7 @@ def etcd_member_would_move(
     expected = {each.inventory_host: each for each in members}
     for each in settings if cluster.installed else ():
         member = expected.get(each.host)
-        if not member or each.name not in ("ETCD_INITIAL_ADVERTISE_PEER_URLS", "--initial-advertise-peer-urls"):
+        if not member or each.name not in PEER_URL_SETTINGS:
             continue
         names = ("etcd_address", "etcd_access_address", "etcd_peer_url")
         is_plain = cluster.knows(each.host, *names) and not any(cluster.value(each.host, name) for name in names)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..facts.etcd import address_in, hosts_of_members, url_after_a_move
+from ..facts.etcd import PEER_URL_SETTINGS, address_in, hosts_of_members, url_after_a_move
 from ..facts.records import Goal, Place
 from ..model.cluster import Cluster
 from ..model.cluster_state import EtcdHealth, EtcdMember, ExpectedMember
@@ -46,10 +46,8 @@ def etcd_member_is_down(members: list[EtcdHealth], cluster: Cluster, goal: Goal)
 
 def _advertised(cluster: Cluster, host: str) -> str | None:
     """The address that the host's own etcd is set to give its peers."""
-    names = ("ETCD_INITIAL_ADVERTISE_PEER_URLS", "--initial-advertise-peer-urls")
-    return next(
-        (address_in(each.value or "") for each in cluster.state(host).settings or () if each.name in names), None
-    )
+    settings = cluster.state(host).settings or ()
+    return next((address_in(each.value or "") for each in settings if each.name in PEER_URL_SETTINGS), None)
 
 
 @rule(EtcdMember, ExpectedMember, Cluster, Goal, uses=[EtcdHealth], check=Check("etcd-health"))
