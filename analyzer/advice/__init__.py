@@ -7,7 +7,7 @@ from functools import partial
 
 from ..diagnosis import Analysis, Diagnosis
 from ..facts.failures import Failure
-from ..knowledge.signatures.signature import Advice, Command, fill
+from ..knowledge.signatures.signature import Advice, Command, Search, fill
 from ..model.components import component_of
 from ..model.findings import Evidence, Finding
 from ..model.run import Run
@@ -72,7 +72,8 @@ def _fitted(advice: Advice, situation: Situation, redact: Callable[[str], str]) 
     if advice.step.log and (file := situation.log_of(fill(advice.step.log, own))):
         return f"Read the log that is already here, {file}."
     known = {name: value for name in advice.open_fields if (value := situation.value(name))}
-    return situation.runnable(advice.filled({**known, **own}))
+    step = situation.runnable(advice.filled({**known, **own}))
+    return Search(step) if advice.step.search else step
 
 
 def _holds(value: str | None, wanted: Sequence[str]) -> bool:

@@ -136,6 +136,17 @@ class Situation:
         return next(iter(self._cluster.hosts_with(component_of("kube-apiserver"), self._host)), None)
 
     @property
+    def cluster_is(self) -> str | None:
+        """A `kubeadm init` that failed has left a CA, and nothing that uses it."""
+        if self._failure and is_task(self._failure.task, "init"):
+            return "new"
+        if self._run.cluster and self._run.cluster.nodes:
+            return "in use"
+        hosts = self._cluster.with_role("control_plane")
+        is_bare = all(self._cluster.state(host).authorities == () for host in hosts)
+        return "new" if hosts and is_bare and self._cluster.read_as_root.issuperset(hosts) else None
+
+    @property
     def control_plane_is(self) -> str | None:
         """Only a `kubeadm init` or join that failed shows a new one."""
         return "new" if self._failure and is_task(self._failure.task, "init", "control_plane_join") else None

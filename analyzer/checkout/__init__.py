@@ -11,7 +11,7 @@ from ..model.run import Run
 from .changes import ChangedSetting, changed_settings, other_changes
 from .controller import with_the_controller
 from .failure import FailureText
-from .suspects import Suspect, ranked_suspects, step_for, without_other_places
+from .suspects import Suspect, ranked_suspects, step_for, with_the_setting
 
 if TYPE_CHECKING:
     from ...plugins.plugin_utils.checkout.reader import Checkout
@@ -46,7 +46,7 @@ def follow(run: Run, analysis: Analysis, checkout: Checkout | None, last_good: C
         diagnosis, leads.variables = with_the_reason(failure), settings_read(failure)
     leads.settings = ranked_suspects(FailureText(run, diagnosis), {each.name for each in leads.changed})
     is_the_operators = bool(steps := step_for(leads.settings, diagnosis))
-    steps += without_other_places(diagnosis.next_steps, leads.settings, run) if steps else diagnosis.next_steps
+    steps = with_the_setting(steps, leads.settings, diagnosis)
     diagnosis = with_the_controller(run, replace(diagnosis, next_steps=steps))
     if checkout:
         from .history import look_into, step_to_the_fix

@@ -80,8 +80,7 @@ def _quotations(own: OwnSetting, failure: FailureText, is_read: bool) -> Iterato
     # A node that refuses a login was reached at the right address.
     is_unreached = category == "ssh-connection" and own.name.startswith("ansible") and "denied" not in text
     # A node's state is full of its addresses, whatever is wrong with it.
-    is_of_state = any(each.file.endswith("state.jsonl") for each in failure.diagnosis.evidence[:1])
-    is_about_nodes = (category == "inventory-config" and not is_of_state) or is_unreached
+    is_about_nodes = (category == "inventory-config" and not failure.is_of_state) or is_unreached
     for word in own.quoted:
         if not quotes(text, word) or (word in of_the_nodes and not is_about_nodes):
             continue

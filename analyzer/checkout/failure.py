@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import filterfalse
 
 from ...plugins.plugin_utils.checkout.records import FailedSource, Feed
+from ...plugins.plugin_utils.state.store import STATE_NAME
 from ..diagnosis import Diagnosis
 from ..facts.phrasing import is_idle_remark
 from ..model.components import UNKNOWN, component_of
@@ -41,10 +42,16 @@ class FailureText:
         first = next(iter(self.diagnosis.evidence), None)
         return bool(self.task) and (first is None or first.file in (self.task and self.task.file, self.error.file))
 
+    @property
+    def is_of_state(self) -> bool:
+        return any(each.file.endswith(STATE_NAME) for each in self.diagnosis.evidence[:1])
+
     @cached_property
     def deciding(self) -> str:
         """The line that states the cause. Where nothing does, all that the task said."""
         lines = [_BOILERPLATE.sub("", each.text[:_LONGEST_TEXT]) for each in self.diagnosis.evidence[:1]]
+        # A record of a node's state holds more than what is wrong, such as the address that a name led to.
+        lines = [self.diagnosis.summary] if self.is_of_state else lines
         whole = self.is_the_tasks_own and (self.diagnosis.category == "unknown" or len(self.said) < _LONGEST_TEXT // 6)
         return "\n".join([*lines, *filterfalse(is_idle_remark, self.said.split("\n"))] if whole else lines)
 

@@ -9,16 +9,14 @@ from typing import NamedTuple
 
 from ...plugins.plugin_utils.settings.places import Place, Places
 from ..diagnosis import Diagnosis
+from ..knowledge.signatures.signature import Search
 from ..knowledge.variables import Mention, variables_named
-from ..model.run import Run
-from ..regexes import regex
 from .clues import ADVISED, OF_SETTINGS, READ, SHOWN, STRONG, VALUE, clues_to, place_in_force
 from .failure import FailureText
 
 MOST_SETTINGS = 5
 MOST_ALIKE = 3  # places of one name, or variables for one reason
 MOST_DEFAULTS = 2
-_LOOKS = regex(r"(?:Look in|Check) `[^.]*\.$")
 
 
 class Suspect(NamedTuple):
@@ -48,10 +46,8 @@ def ranked_suspects(failure: FailureText, changed: Collection[str] = ()) -> list
         key=lambda each: named.index(each.place) if each.place in named else len(failure.feeds_of(each.place.name))
     )
     tied.sort(key=lambda each: (not each.is_quoted, -each.weight))
-    # A component that surely refuses its configuration was given something of the operator's.
-    is_refused = diagnosis.category in ("kubelet-config", "control-plane-config") and diagnosis.confidence == "high"
     is_clear = any(each.weight - ADVISED * (each.place in named) >= SHOWN for each in tied)
-    least = READ if is_refused and not is_clear else max(SHOWN, tied[0].weight * 0.6 if tied else 0)
+    least = READ if _is_refused(diagnosis) and not is_clear else max(SHOWN, tied[0].weight * 0.6 if tied else 0)
     found: list[Suspect] = []
     for each in tied:
         alike = sum(other.reason == each.reason for other in found)
@@ -64,6 +60,11 @@ def ranked_suspects(failure: FailureText, changed: Collection[str] = ()) -> list
         shown = {each.place for each in found}
         found += [Suspect(place) for place in named if place.name in wanted and place not in shown]
     return found[:MOST_SETTINGS]
+
+
+def _is_refused(diagnosis: Diagnosis) -> bool:
+    """A component that surely refuses its configuration was given something of the operator's."""
+    return diagnosis.category in ("kubelet-config", "control-plane-config") and diagnosis.confidence == "high"
 
 
 def step_for(found: list[Suspect], diagnosis: Diagnosis) -> list[str]:
@@ -80,17 +81,10 @@ def step_for(found: list[Suspect], diagnosis: Diagnosis) -> list[str]:
     return [f"{verb} {first.place}: {first.reason}."]
 
 
-def without_other_places(steps: list[str], found: list[Suspect], run: Run) -> list[str]:
-    """Once the operator's value is found, a step that only lists where else it could be has nothing to add."""
-    own = {each.name for each in run.traced.own} if run.traced else set()
-    own = ({each.place.name for each in found} if found[0].is_quoted else own) - {found[0].place.name}
-
-    def only_lists_places(step: str) -> bool:
-        names = [each.name for each in variables_named([step])]
-        is_a_list = _LOOKS.match(step) and 0 < len(names) == step.count("`") // 2
-        return bool(is_a_list) and not any(fnmatchcase(name, pattern) for name in own for pattern in names)
-
-    return [step for step in steps if not only_lists_places(step)]
+def with_the_setting(first: list[str], found: list[Suspect], diagnosis: Diagnosis) -> list[str]:
+    """A setting that is quoted or refused ends the search. One that is only likely goes before it."""
+    is_found = bool(first) and (found[0].is_quoted or _is_refused(diagnosis))
+    return [*first, *(step for step in diagnosis.next_steps if not (is_found and isinstance(step, Search)))]
 
 
 def settings_named(mentions: list[Mention], settings: Places, hosts: list[str | None], about: str) -> list[Place]:

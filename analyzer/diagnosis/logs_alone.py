@@ -67,6 +67,8 @@ def _doubt_about(cause: Problem, conditions: Conditions) -> str | None:
     if cause.category == "cni" and cause.transient:
         has_plugin = any(place.component == "cni" and each.has_log for place, each in conditions.items())
         return None if has_plugin else "whether one was due yet: they hold no pod of a network plugin"
+    if "permanently removed" in cause.seen.text:
+        return "whether that was meant, as it is after remove-node.yml"
     if cause.category == "image-pull":
         pulls = (one.seen.text for each in conditions.values() for one in each.causes if one.category == "image-pull")
         namespaces = {name for text in pulls for name in _NAMESPACE.findall(text)}

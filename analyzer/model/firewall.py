@@ -66,6 +66,15 @@ def barrier(state: NodeState, packet: Packet) -> Barrier | None:
     return max(found, key=lambda each: (each.certain, _is_particular(each.rule)), default=None)
 
 
+def maker_of(state: NodeState, rule: FirewallRule) -> str | None:
+    """By the names that firewalld and ufw give to tables and chains. ufw also sets the policies of its table."""
+    alike = [each for each in state.firewall_rules or () if (each.tool, each.table) == (rule.tool, rule.table)]
+    names = " ".join([rule.table, *(name for each in alike for name in (each.chain, *each.reached_by))])
+    if re.search(r"firewalld|_ZONES", names):
+        return "firewalld"
+    return "ufw" if re.search(r"\bufw6?-", names) else None
+
+
 def _hook_of(rule: FirewallRule) -> str:
     """Older state does not say how a chain is reached, but its name suggests it."""
     name = rule.chain.lower()

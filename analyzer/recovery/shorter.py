@@ -49,7 +49,14 @@ def widened(course: Course, launch: Launch, fix: Fix) -> tuple[Launch, list[Obst
     if not (launch.tags and fix.settings and course.playbook.kind in ("install", "scale")) or "all" in launch.tags:
         return launch, []
     if selector := _selector(course, launch, fix):
-        touched = selector.applying(fix.settings)
+        # A later stage may need what this run's tags never install.
+        failed = {selector.place_of(course.run, task) for task in course.run.tasks if _has(task, Outcome.FAILED)}
+        reached = (
+            step.number for step in selector.steps if step.place in failed and not step.closed_way({*launch.tags})
+        )
+        last = max(reached, default=len(selector.steps))
+        reached_stages = {step.stage for step in selector.steps if step.number <= last}
+        touched = [step for step in selector.applying(fix.settings) if step.stage in reached_stages]
         # What the operator's own tags lack elsewhere is their choice.
         stages = {step.stage for step in touched}
         selector.steps = [step for step in selector.steps if step.stage in stages]

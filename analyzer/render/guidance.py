@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 
+from ..model.cluster import CONTROLLER
 from ..report.schema import FindingItem, HostHealthItem, Report
 from ..report.timing import ChangeItem
 from ..wording import duration, listed
@@ -18,12 +19,19 @@ _APART = ("DESTROYS DATA:", "Or ", "Or, ")  # how a last resort and an alternati
 LATER_CHANGES = "Later commits in your checkout may fix this:"
 # Of the findings on time, these can explain a failure, or were asked for with --budget or --baseline.
 _TIMING_THAT_MATTERS = ("etcd-slow", "budget", "regression")
+# Each ailment of a host, with the problems whose words already tell it.
+_SAID_BY = {
+    "not ready": ("node-not-ready", "node-without-network"),
+    "not registered": ("node-missing",),
+    "cordoned": ("node-cordoned", "node-left-cordoned"),
+    "etcd unhealthy": ("etcd-member-unwell",),
+}
 _STANDINGS = {"done": "done", "failed": "failed", "not_started": "still to do", "cordoned": "left cordoned"}
 
 
 def host_count(report: Report) -> int:
     """Kubespray runs a few tasks on the controller, which counts only where it is all there is."""
-    return sum(host["name"] != "localhost" for host in report["hosts"]) or len(report["hosts"])
+    return sum(host["name"] not in CONTROLLER for host in report["hosts"]) or len(report["hosts"])
 
 
 def is_unhealthy(report: Report) -> bool:
@@ -145,15 +153,24 @@ def cluster(report: Report, most: int = HOSTS_NAMED) -> list[str]:
     """Its status, the problems that nothing else in the report tells, and the hosts that are not well."""
     state = report["cluster"]
     told = " ".join([report["diagnosis"]["summary"], *(each["summary"] for each in further_faults(report))])
+    causes = [each for each in state["problems"] if _is_the_cause(each, report)]
     summaries = dict.fromkeys([state["summary"], *(problem["summary"] for problem in state["problems"])])
-    first, *others = [each for each in summaries if each not in told] or [""]
+    shown = [each for each in summaries if each not in told and all(each != cause["summary"] for cause in causes)]
+    spread = [f"The cause shows on {listed(each['hosts'], most)}." for each in causes if len(each["hosts"]) > 1]
+    first, *others = [*spread, *shown] or [""]
     if len(others) > most:
         others[most - 1 :] = [f"And {len(others) - most + 1} more problems."]
+    said = [each for each in state["problems"] if each in causes or each["summary"] in f"{told} {first} {others}"]
     ailing: dict[str, list[str]] = {}
     for host in state["hosts"]:
+        own = {each["signature"] for each in said if host["host"] in each["hosts"]}
         for ailment in _ailments(host):
-            ailing.setdefault(ailment, []).append(host["host"])
+            ailing.setdefault(ailment, []).extend([host["host"]] if own.isdisjoint(_SAID_BY[ailment]) else [])
     return list(filter(None, [f"{state['status']}. {first}".rstrip(), *others, _groups(ailing, most)]))
+
+
+def _is_the_cause(problem: FindingItem, report: Report) -> bool:
+    return problem["summary"].startswith(report["diagnosis"]["summary"])
 
 
 def host_health(report: Report) -> tuple[list[str], list[list[str]]]:

@@ -84,7 +84,8 @@ def disk_is_full(disks: list[Disk], cluster: Cluster, task: FailedTask | None) -
             "condition": "has no inodes left" if no_inodes else f"has only {free} MiB free",
             "inodes": no_inodes or None,
         }
-        values["condition"] += f" for {listed(held)}" if held else ""
+        below = [path for path in held if path != disk.mount_point]
+        values["condition"] += f" for {listed(below)}" if below else ""
         # A task that gives another reason is believed, unless it waited for something on that node.
         if full and task and disk.host in task.hosts and (task.hidden or "space" in task.errors.get(disk.host, "")):
             yield replace(problem(disk, "disk-full", stops=task, **values), latent=not exhausted, inferred=True)

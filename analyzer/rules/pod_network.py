@@ -13,7 +13,7 @@ from ..facts.records import ClusterNode, ClusterPod, Dial, DialOutcome, Goal, Lo
 from ..knowledge.signatures import conclude
 from ..model.cluster import Cluster, within
 from ..model.cluster_state import NetworkPolicy, Pod
-from ..model.firewall import Barrier, Packet, barrier
+from ..model.firewall import Barrier, Packet, barrier, maker_of
 from ..model.record import Record
 from ..model.state import NodeState, PodProbe, Sysctl
 from .claims import Problem, doubted, problem
@@ -167,12 +167,13 @@ def _why_traffic_is_lost(probe: PodProbe, cluster: Cluster, network: PodNetwork)
     stop, name, values = max(found, key=lambda each: each[0].certain)
     # The same firewall may stop the packets twice, and opening the port would then not be enough.
     also = next((others["subnet"] for each, _, others in found if each.certain and "subnet" in others), None)
-    fault = _fault(probe, name, stop.rule, focus=stop.rule.rule, unforwarded=also, **values, **_about(stop))
+    fault = _fault(probe, name, stop.rule, focus=stop.rule.rule, unforwarded=also, **values, **_about(stop, cluster))
     return doubted(fault, None if stop.certain else "another rule may let those packets through")
 
 
-def _about(stop: Barrier) -> dict[str, str]:
-    return {"owner": stop.rule.host, "rule": stop.rule.rule, "chain": f"{stop.rule.table} {stop.rule.chain}"}
+def _about(stop: Barrier, cluster: Cluster) -> dict[str, str | None]:
+    found, maker = stop.rule, maker_of(cluster.state(stop.rule.host), stop.rule)
+    return {"owner": found.host, "rule": found.rule, "chain": f"{found.table} {found.chain}", "firewall": maker}
 
 
 def _ports(cluster: Cluster, host: str) -> str | None:
@@ -200,7 +201,7 @@ def pod_network_fails_its_probes(
         if probe.outcome == "untrusted-certificate":
             yield _fault(probe, "api-service-untrusted")
         elif to_api and (stop := _api_closed_to_pods(probe, cluster)):
-            values: dict[str, Any] = {"subnet": cluster.intent(host).pod_subnet, **_about(stop)}
+            values: dict[str, Any] = {"subnet": cluster.intent(host).pod_subnet, **_about(stop, cluster)}
             yield _fault(probe, "api-closed-to-pods", stop.rule, focus=stop.rule.rule, **values)
         elif to_api:
             yield from [_fault(probe, "api-service-unreachable")] if allowed or not probe.source else []
@@ -248,7 +249,12 @@ def pod_network_is_cut_where_nothing_probed_it(
             continue
         sure = stop.certain and bool(in_use or all(each for _, each in stops))
         if lost or awaits_bgp or sure or (cluster.planned and stop.certain):
-            values: dict[str, Any] = {"port": transport, "tunnel": transport.name, "node": sender, **_about(stop)}
+            values: dict[str, Any] = {
+                "port": transport,
+                "tunnel": transport.name,
+                "node": sender,
+                **_about(stop, cluster),
+            }
             name = "tunnel-port-seems-closed"
             found = problem(stop.rule, name, breaks="cni", down=True, focus=stop.rule.rule, **values)
             logged = [*awaits_bgp[:1], *(each.seen for each in lost[:1])]

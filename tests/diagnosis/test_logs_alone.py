@@ -13,7 +13,6 @@ ALSO_TRUE = {
     "etcd-too-old": "container-runtime",  # beside the planted fault, a node cannot start containerd
     "dead-node-removed": "network-blocked",  # the other nodes' packets to the dead one are lost
     "etcd-member-moved": "network-blocked",  # and so are those to an address that is gone
-    "remove-node": "etcd-membership",  # the member logs that the cluster has removed it
 }
 
 

@@ -102,8 +102,9 @@ class IssueMatch(Match):
         if not issue.fixed_in:
             return [*workaround, f"Upstream's account of it is at {issue.url}"]
         later = " or ".join(name_of(fix) for fix in issue.fixed_in if fix > self.release.first)
-        which = "" if self.release.name else "Check your release with `git describe --tags` in the checkout. "
-        return [*workaround, f"{which}Upgrading kubespray to {later} or later brings the fix: {issue.url}"]
+        which = "" if self.release.name else " (`git describe --tags` in the checkout shows yours)"
+        upgrade = "Or upgrade" if workaround else "Upgrade"
+        return [*workaround, f"{upgrade} kubespray to {later} or later, which has the fix: {issue.url}{which}"]
 
     def as_a_lead(self, host: str | None = None, component: str | None = None) -> str:
         workaround = " ".join(self.workaround(host, component))

@@ -19,7 +19,7 @@ signatures:
     next_steps: &extend_the_role
       - &find_the_role On {control_plane}, find the account's ClusterRole or Role with `sudo kubectl get clusterrolebindings,rolebindings -A -o wide | grep {namespace}/{account}`.
       - Add the verb {verb} on {resource}, in the API group {group|""}, to it with `sudo kubectl edit`. If kubespray installed the role, its next run undoes that; a ClusterRole and binding of your own last.
-      - A component that is newer than kubespray's template needs rights that the template lacks. If the inventory sets this component's version, go back to the default or to a kubespray release made for it.
+      - Or, if the inventory sets this component's version, go back to the default or to a kubespray release made for it. A component that is newer than kubespray's template needs rights that the template lacks.
     reference: kube-apiserver 1.34
     matches:
       - 'Error from server (Forbidden): nodes is forbidden: User "system:serviceaccount:kube-system:demo" cannot list resource "nodes" in API group "" at the cluster scope'
@@ -107,12 +107,12 @@ signatures:
     priority: 8
     summary: The cluster's {policy} refuses an object.
     next_steps:
-      - The message gives its reason. Change the object to satisfy it, through the variable behind it if kubespray makes the object, or exempt the object's namespace.
-      - step: To exempt it, narrow the `namespaceSelector` of the webhook. On {control_plane}, `sudo kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations` lists them.
+      - The message gives its reason. Change the object to satisfy it, through the variable behind it if kubespray makes the object.
+      - step: Or exempt the object's namespace, in the `namespaceSelector` of the webhook. On {control_plane}, `sudo kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations` lists them.
         when: {binding: unknown, level: unknown}
-      - step: To exempt it, on {control_plane} narrow `matchResources` with `sudo kubectl edit validatingadmissionpolicybinding {binding}`.
+      - step: Or exempt the object's namespace. On {control_plane}, narrow `matchResources` with `sudo kubectl edit validatingadmissionpolicybinding {binding}`.
         when: {binding: known}
-      - step: To exempt it, on {control_plane} run `sudo kubectl label --overwrite namespace NAMESPACE pod-security.kubernetes.io/enforce=privileged`, or list it in `kube_pod_security_exemptions_namespaces`.
+      - step: Or exempt the object's namespace. On {control_plane}, run `sudo kubectl label --overwrite namespace NAMESPACE pod-security.kubernetes.io/enforce=privileged`, or list it in `kube_pod_security_exemptions_namespaces`.
         when: {level: known}
     reference: kube-apiserver 1.34
     matches:

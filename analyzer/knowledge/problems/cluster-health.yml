@@ -169,6 +169,7 @@ signatures:
     summary: The system pod {pod} cannot start, because {node} cannot pull {image|its image}.
     next_steps:
       - On {host}, read the registry's answer with `sudo kubectl -n {namespace|kube-system} describe pod {pod}`.
+      - Push the image to that registry, or correct the `*_image_repo` variable or the manifest that names it.
 
   - id: node-without-network
     kind: hint

@@ -12,11 +12,13 @@ signatures:
     values: [drivers]
     summary: The kubelet and the container runtime on {host} use different {drivers|cgroup drivers}.
     next_steps:
-      - Use systemd for both, beginning with `kubelet_cgroup_driver`. On a node that has run pods, go back to the driver that they were started with.
-      - step: For containerd, the setting is `containerd_use_systemd_cgroup`.
+      - 'Give the kubelet the systemd driver, with `kubelet_cgroup_driver: systemd`.'
+      - step: 'Give it to containerd too, with `containerd_use_systemd_cgroup: true`.'
         when: {runtime: containerd}
-      - step: For Docker, the setting is `docker_cgroup_driver`.
+      - step: 'Give it to Docker too, with `docker_cgroup_driver: systemd`.'
         when: {runtime: docker}
+      - step: Or, on a node that has run pods, go back to the driver that they were started with.
+        when: {cluster_is: in use}
     configured_by: 'containerd/config\.toml|docker-options|daemon\.json|kubelet-config\.yaml'
     reference: kubelet 1.20, runc, Docker and CRI-O
     matches:
@@ -168,7 +170,8 @@ signatures:
     pattern: 'Found multiple CRI (?:endpoints|sockets)'
     summary: '{host} runs more than one container runtime.'
     next_steps:
-      - Name the socket with `--cri-socket`. Or stop the runtime that you do not use, which also stops its containers.
+      - Name the socket with `--cri-socket`.
+      - Or stop the runtime that you do not use, which also stops its containers.
     reference: kubeadm
     matches:
       - found multiple CRI endpoints on the host. Please define which one do you wish to use
@@ -409,7 +412,8 @@ signatures:
     explains: [image-pull]
     summary: containerd on {host} unpacks images with {program}, which has been removed since containerd found it.
     next_steps:
-      - Install it again on {host}; unpigz is in the package pigz. Or restart containerd there, which then does without.
+      - Install it again on {host}; unpigz is in the package pigz.
+      - Or restart containerd there, which then does without.
     reference: containerd pkg/archive/compression/compression.go
     matches:
       - 'failed to get stream processor for application/vnd.docker.image.rootfs.diff.tar.gzip: fork/exec /usr/bin/unpigz: no such file or directory'

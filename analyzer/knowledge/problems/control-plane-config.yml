@@ -51,7 +51,8 @@ signatures:
       - 'in enable-admission-plugins and disable-admission-plugins overlapped'
     summary: kube-apiserver on {host} rejects {plugin|a setting} in its admission configuration.
     next_steps:
-      - Check `kube_apiserver_enable_admission_plugins`, and the files in /etc/kubernetes/admission-controls.
+      - step: Check `kube_apiserver_enable_admission_plugins`, and the files in /etc/kubernetes/admission-controls.
+        search: true
     configured_by: 'admission-controls|kubeadm-config\.yaml'
     reference: kube-apiserver 1.20 and 1.34
     matches:
@@ -134,7 +135,8 @@ signatures:
     priority: -12
     summary: kubeadm rejects its configuration{because|}.
     next_steps:
-      - Fix the variable behind the field that the message names.
+      - step: Fix the variable behind the field that the message names.
+        search: true
       - 'Kubespray validates the file before it puts it in place, so /etc/kubernetes/kubeadm-config.yaml may be missing or old; `kubeadm_config_validate_enabled: false` lets it be written. A join reads kubeadm-client.conf or kubeadm-controlplane.yaml.'
     configured_by: 'kubeadm-config\.yaml'
     reference: kubeadm 1.20 and 1.34
@@ -256,7 +258,8 @@ signatures:
     priority: -50
     summary: kubeadm rejects the configuration that kubespray wrote for it.
     next_steps:
-      - Fix the variable behind the field that the task's stderr names.
+      - step: Fix the variable behind the field that the task's stderr names.
+        search: true
     reference: kubespray roles/kubernetes/control-plane/tasks/kubeadm-setup.yml
     matches:
       - task: 'kubernetes/control-plane : Kubeadm | Create kubeadm config'

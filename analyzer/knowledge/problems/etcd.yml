@@ -154,8 +154,9 @@ signatures:
     explains: [etcd-timeout]
     summary: 'etcd on {host} is too slow: it misses heartbeats or waits seconds for its disk.'
     next_steps:
-      - On {host}, watch disk waits and CPU steal with `vmstat 1`. Raising `etcd_heartbeat_interval` and `etcd_election_timeout` avoids needless elections.
+      - On {host}, watch disk waits and CPU steal with `vmstat 1`.
       - 'Give etcd a faster disk of its own. Change `etcd_data_dir` only before the first install: later, every member would restart on an empty directory. In a cluster in use, take a snapshot; then, on one member at a time, stop etcd, copy its data to the new disk and mount that at the same path.'
+      - Or raise `etcd_heartbeat_interval` and `etcd_election_timeout`, which avoids needless elections.
     reference: etcd 3.3 and 3.5, etcdserver/raft.go and wal/wal.go
     matches:
       - leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk
@@ -176,7 +177,8 @@ signatures:
       - 'slow fdatasync'
       - 'timed out (?:waiting for read index response|sending read state)'
       - 'dropped internal Raft message since sending buffer is full'
-    unless: 'error[=: "]+(?:context (?:deadline exceeded|canceled)|etcdserver)'
+    # Messages also pile up for a peer that is out of reach.
+    unless: 'error[=: "]+(?:context (?:deadline exceeded|canceled)|etcdserver)|remote-peer-active=false'
     repeats: 5
     priority: -20
     summary: etcd on {host} takes too long over its requests.

@@ -78,7 +78,7 @@ signatures:
     summary: '{server|The registry} turns {host} away with HTTP 403, as public registries and their storage do to some networks and countries. No login helps.'
     next_steps:
       - Pull through a mirror that this network can reach. Point the image's repository variable at it, such as `kube_image_repo`, or add it to `containerd_registries_mirrors`.
-      - 'If only some nodes are refused, their public addresses are blocked: ask your provider for others. Or set `download_run_once: true` in group_vars, so that one host pulls for all.'
+      - 'Or, if only some nodes are refused, ask your provider for other public addresses, or let one host pull for all with `download_run_once: true` in group_vars.'
     reference: containerd 2.1 core/remotes/errors/errors.go and Docker
     matches:
       - 'failed to resolve reference "registry.k8s.io/pause:3.7": unexpected status from HEAD request to https://registry.k8s.io/v2/pause/manifests/3.7: 403 Forbidden'

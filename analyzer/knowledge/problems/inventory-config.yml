@@ -50,7 +50,8 @@ signatures:
     summary: etcd on {host} advertises a peer address or name that is not in its own member list.
     next_steps:
       - Make `ip`, `access_ip` and `etcd_member_name` agree for each etcd host; drop `access_ip` unless the nodes reach each other through it.
-      - 'In a cluster in use, go back to the values that it was installed with: etcd keeps the address of each member in its data.'
+      - step: 'In a cluster in use, go back to the values that it was installed with: etcd keeps the address of each member in its data.'
+        when: {cluster_is: in use}
       - step: Compare ETCD_INITIAL_CLUSTER with ETCD_INITIAL_ADVERTISE_PEER_URLS in /etc/etcd.env on {host}.
         when: {etcd_runs_as: service}
     configured_by: 'etcd(?:-events)?\.env'
@@ -157,7 +158,8 @@ signatures:
     summary: The inventory gives etcd an even number of hosts, and it needs an odd number.
     next_steps:
       - *see_groups
-      - 'In a cluster in use, do not just drop a host from the etcd group: it stays a member, and still counts for the quorum.'
+      - step: 'In a cluster in use, do not just drop a host from the etcd group: it stays a member, and still counts for the quorum.'
+        when: {cluster_is: in use}
     reference: kubespray roles/validate_inventory/tasks/main.yml
     matches:
       - task: 'validate_inventory : Stop if even number of etcd hosts'
@@ -204,8 +206,10 @@ signatures:
       - 'there are no remaining CIDRs left to allocate'
     summary: The cluster's subnets overlap, are malformed or are too small.
     next_steps:
-      - Check `kube_pods_subnet`, `kube_service_addresses`, `kube_network_node_prefix` and `kubelet_max_pods`.
-      - 'In a cluster in use, keep the subnets that it was installed with: its nodes, pods and services hold addresses from them.'
+      - step: Check `kube_pods_subnet`, `kube_service_addresses`, `kube_network_node_prefix` and `kubelet_max_pods`.
+        search: true
+      - step: 'In a cluster in use, keep the subnets that it was installed with: its nodes, pods and services hold addresses from them.'
+        when: {cluster_is: in use}
     reference: kubespray roles/validate_inventory/tasks/main.yml, kubeadm and kube-controller-manager
     matches:
       - kube_pods_subnet cannot be the same network segment as kube_service_addresses
@@ -281,8 +285,10 @@ signatures:
     priority: -5
     summary: kubespray does not accept this `{variable}`, or not together with another setting.
     next_steps:
-      - For a new cluster, choose a value that the check accepts, or turn off the feature that the task's name mentions.
-      - In a cluster in use, keep `{variable}` as it was installed, unless you follow kubespray's guide to migrating it. Turn the feature off, or stay on a release that supports the value.
+      - step: For a new cluster, choose a value that the check accepts, or turn off the feature that the task's name mentions.
+        when: {cluster_is: new}
+      - step: In a cluster in use, keep `{variable}` as it was installed, unless you follow kubespray's guide to migrating it. Turn the feature off, or stay on a release that supports the value.
+        when: {cluster_is: in use}
     reference: kubespray roles/validate_inventory/tasks/main.yml
     matches:
       - task: 'validate_inventory : Stop if gvisor_enabled is enabled when container_manager is not containerd'
@@ -555,7 +561,8 @@ signatures:
     priority: -22
     summary: '{component} on {host} rejects one of its settings.'
     next_steps:
-      - Fix the `etcd_*` variable or `etcd_extra_vars` entry behind it.
+      - step: Fix the `etcd_*` variable or `etcd_extra_vars` entry behind it.
+        search: true
       - step: The result is in /etc/etcd.env on {host}.
         when: {etcd_runs_as: service}
       - step: Where kubeadm runs etcd, the result is in /etc/kubernetes/manifests/etcd.yaml on {host}.

@@ -52,9 +52,15 @@ signatures:
   - id: image-thresholds-reversed
     kind: cause
     category: kubelet-config
+    components: [kubelet]
+    pattern: 'imageGCLowThresholdPercent \(--image-gc-low-threshold\) (?P<low>\d+) must be less than imageGCHighThresholdPercent \(--image-gc-high-threshold\) (?P<high>\d+)'
     summary: The kubelet on {host} cannot start, because its low threshold for removing images, {low}, is not under the high one, {high}.
     next_steps:
       - Set `kubelet_image_gc_low_threshold` lower than `kubelet_image_gc_high_threshold`.
+    configured_by: 'kubelet-config\.yaml|kubelet/config\.yaml'
+    reference: kubelet 1.34
+    matches:
+      - 'failed to validate kubelet configuration, error: invalid configuration: imageGCLowThresholdPercent (--image-gc-low-threshold) 80 must be less than imageGCHighThresholdPercent (--image-gc-high-threshold) 50'
 
   - id: kube-node-is-empty
     kind: hint

@@ -69,7 +69,8 @@ signatures:
     priority: -2
     summary: The kubelet on {host} rejects its configuration{because|}.
     next_steps:
-      - Fix the field that the message names, through `kubelet_config_extra_args` or the `kubelet_*` and `*_reserved` variables; the file is /etc/kubernetes/kubelet-config.yaml.
+      - step: Fix the field that the message names, through `kubelet_config_extra_args` or the `kubelet_*` and `*_reserved` variables; the file is /etc/kubernetes/kubelet-config.yaml.
+        search: true
     configured_by: 'kubelet-config\.yaml|kubelet\.env|kubelet/config\.yaml'
     reference: kubelet 1.20 and 1.34
     matches:
@@ -190,12 +191,16 @@ signatures:
       - step: Lower what is reserved, until it fits the machine, and check its unit. Mi is mebibytes and Gi gibibytes; a CPU is 1 or 1000m.
         when: {cgroup: unknown, variable: unknown}
       - step: Look in `kube_memory_reserved`, `system_memory_reserved` and `eviction_hard`.
+        search: true
         when: {resource: [known, memory], variable: unknown}
       - step: Look in `kube_cpu_reserved` and `system_cpu_reserved`.
+        search: true
         when: {resource: [known, cpu], variable: unknown}
       - step: Look in `kube_ephemeral_storage_reserved`, `system_ephemeral_storage_reserved` and `eviction_hard`.
+        search: true
         when: {resource: [known, ephemeral-storage]}
       - step: Look in `kube_pid_reserved` and `system_pid_reserved`.
+        search: true
         when: {resource: [known, pid]}
       - step: Check that the cgroups in `kube_reserved_cgroups` and `system_reserved_cgroups` exist on {host}. `kube_reserved` and `system_reserved` switch their use on.
         when: {cgroup: known}

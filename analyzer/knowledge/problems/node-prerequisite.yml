@@ -230,7 +230,8 @@ signatures:
     summary: The kernel, C library or CPU of {host} is too old for this release.
     next_steps:
       - Upgrade the operating system of {host}, or give the virtual machine a newer CPU type. If {host} is in use, drain it before the reboot, and take one node at a time.
-      - Or, for a new cluster, use an older release. Do not downgrade one that is in use.
+      - step: Or, for a new cluster, use an older release. Do not downgrade one that is in use.
+        when: {cluster_is: new}
     reference: kubernetes/system-validators, glibc and the Go runtime
     matches:
       - '[ERROR SystemVerification]: unsupported kernel release: 3.10.0-1160.el7.x86_64'

@@ -123,7 +123,8 @@ signatures:
       - 'repomd\.xml (?:GPG )?signature (?:verification error|could not be verified)'
     summary: '{host} does not trust the signature of a package repository.'
     next_steps:
-      - Import the repository's current signing key on {host}, once its fingerprint agrees with the publisher's. Or disable the repository.
+      - Import the repository's current signing key on {host}, once its fingerprint agrees with the publisher's.
+      - Or disable the repository.
     reference: apt, dnf, librepo and yum
     matches:
       - 'The following signatures couldn''t be verified because the public key is not available: NO_PUBKEY 0123456789ABCDEF'

@@ -9,10 +9,13 @@ signatures:
     explains: &what_lost_traffic_brings [cni, dns]
     summary: Pods on different nodes cannot reach each other. The network plugin needs {port} ({tunnel}) between the nodes, and the firewall on {owner} stops it with the rule "{rule}" in {chain}.
     next_steps: &open_the_port
-      - On every node, allow {port} from the other nodes, in the firewall that made that rule. Kubespray opens no ports; its docs/operations/port-requirements.md lists them all.
-      - step: The firewall stops forwarded packets too, so on every node also accept those of the pod range {unforwarded}. With ufw that is `sudo ufw default allow routed`; with firewalld, add the range as a source of the zone `trusted`.
-        when: {unforwarded: known}
-      - &ask_again Then `spraylens fetch` probes the pod network again.
+      - On every node, allow {port} from the other nodes, in {firewall|the firewall that made that rule}. Kubespray opens no ports; its docs/operations/port-requirements.md lists them all.
+      - step: The firewall stops forwarded packets too, so on every node also accept those of the pod range {unforwarded}.
+        when: {unforwarded: known, firewall: unknown}
+      - step: ufw stops forwarded packets too, so on every node also run `sudo ufw default allow routed`.
+        when: {unforwarded: known, firewall: [known, ufw]}
+      - step: firewalld stops forwarded packets too, so on every node also add the pod range {unforwarded} as a source of the zone `trusted`.
+        when: {unforwarded: known, firewall: [known, firewalld]}
 
   - id: tunnel-port-seems-closed
     kind: hint
@@ -29,8 +32,12 @@ signatures:
     explains: *what_lost_traffic_brings
     summary: Pods cannot reach each other or DNS, because the firewall on {owner} stops forwarded packets with the rule "{rule}" in {chain}.
     next_steps:
-      - On every node, accept forwarded packets from and to the pod range {subnet|of kube_pods_subnet}, or remove that rule. With ufw that is `sudo ufw default allow routed`; with firewalld, add the range as a source of the zone `trusted`.
-      - *ask_again
+      - step: On every node, accept forwarded packets from and to the pod range {subnet|of kube_pods_subnet}, or remove that rule.
+        when: {firewall: unknown}
+      - step: On every node, let ufw forward the pods' packets, with `sudo ufw default allow routed`.
+        when: {firewall: [known, ufw]}
+      - step: On every node, let firewalld forward the pods' packets. Add the pod range {subnet|of kube_pods_subnet} as a source of the zone `trusted`.
+        when: {firewall: [known, firewalld]}
 
   - id: api-closed-to-pods
     kind: cause
@@ -40,7 +47,6 @@ signatures:
     summary: Pods on {node} cannot reach the API server there, because its firewall stops them with the rule "{rule}" in {chain}.
     next_steps:
       - On every control plane node, allow the API server's port from the pod range {subnet|of kube_pods_subnet}.
-      - *ask_again
 
   - id: pod-traffic-lost
     kind: hint

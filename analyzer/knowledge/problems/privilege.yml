@@ -124,7 +124,8 @@ signatures:
     pattern: 'User is not in docker group and cannot become root'
     summary: With `download_localhost`, the controller pulls the images, and your user there can use neither its container runtime nor sudo.
     next_steps:
-      - On the controller, install a container runtime and give your user access to it or passwordless sudo. Or turn `download_localhost` off.
+      - On the controller, install a container runtime and give your user access to it or passwordless sudo.
+      - Or turn `download_localhost` off.
     reference: kubespray roles/download/tasks/prep_download.yml
     matches:
       - 'Error: User is not in docker group and cannot become root.'

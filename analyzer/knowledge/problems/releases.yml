@@ -79,7 +79,8 @@ signatures:
     summary: '`kube_version` is {version}, which this kubespray cannot install. The last release that can is {last}.'
     next_steps:
       - 'For a cluster that runs {version}, run upgrade-cluster.yml from each of these releases in turn: {route}. From 2.28 on, versions have no "v".'
-      - 'For a new cluster, set `kube_version` to one that this kubespray has: {listed|see its checksums.yml}.'
+      - step: 'For a new cluster, set `kube_version` to one that this kubespray has: {listed|see its checksums.yml}.'
+        when: {cluster_is: new}
 
   - id: release-is-skipped
     kind: hint

@@ -45,6 +45,7 @@ signatures:
       - step: Correct `{variable}`.
         when: {variable: known}
       - step: Look in `kubelet_*`, `eviction_*`, `kube_*` and `etcd_*` for that value, and correct it.
+        search: true
         when: {variable: unknown}
 
   - id: setting-bad-variable

@@ -55,7 +55,8 @@ signatures:
     explains: *transfers
     summary: '{node} does not trust the certificate of {server}, from which it fetches {subject}: {detail}.'
     next_steps:
-      - 'Give the server a valid certificate, or add its CA to the trust store of each node. Or set `download_validate_certs: false`, which leaves the checksums as the only guard.'
+      - 'Give the server a valid certificate, or add its CA to the trust store of each node.'
+      - 'Or set `download_validate_certs: false`, which leaves the checksums as the only guard.'
 
   - id: registry-untrusted
     kind: cause

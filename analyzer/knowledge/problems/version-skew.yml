@@ -27,7 +27,8 @@ signatures:
     summary: kubeadm needs etcd {needed} or later, and the cluster has {found|an older one}.
     next_steps:
       - Set `etcd_version` to {needed} or later.
-      - In a cluster in use, first save its data on {etcd_host} with `{etcdctl} snapshot save {etcd_backup}`, and go up one minor version at a time.
+      - step: In a cluster in use, first save its data on {etcd_host} with `{etcdctl} snapshot save {etcd_backup}`, and go up one minor version at a time.
+        when: {cluster_is: in use}
     reference: kubernetes 1.20 cmd/kubeadm/app/preflight/checks.go
     matches:
       - '[ERROR ExternalEtcdVersion]: this version of kubeadm only supports external etcd version >= 3.5.21-0. Current version: 3.4.3'
@@ -80,8 +81,10 @@ signatures:
     priority: 3
     summary: This kubespray release does not support a version that is set or installed.
     next_steps:
-      - For a new cluster, remove the pinned version from the inventory, or use the kubespray release that supports it. From 2.28, versions have no leading v.
-      - In a cluster in use, keep the version pinned, and go up one minor version and one kubespray release at a time with upgrade-cluster.yml. Unpinned, it jumps to the newest.
+      - step: For a new cluster, remove the pinned version from the inventory, or use the kubespray release that supports it. From 2.28, versions have no leading v.
+        when: {cluster_is: new}
+      - step: In a cluster in use, keep the version pinned, and go up one minor version and one kubespray release at a time with upgrade-cluster.yml. Unpinned, it jumps to the newest.
+        when: {cluster_is: in use}
     reference: kubespray roles/validate_inventory/tasks/main.yml
     matches:
       - containerd_version is too low. Minimum version 1.3.7
@@ -113,7 +116,8 @@ signatures:
     summary: kubespray has no checksum for version {version}.
     next_steps:
       - Choose a version that this release's checksums.yml lists; from 2.28, versions have no leading v.
-      - In a cluster in use, choose none below the version that runs, and at most one minor version above it.
+      - step: In a cluster in use, choose none below the version that runs, and at most one minor version above it.
+        when: {cluster_is: in use}
     reference: kubespray
     matches:
       - 'The error was: ''dict object'' has no attribute ''v1.99.0'''
@@ -228,8 +232,10 @@ signatures:
     priority: -4
     summary: A version that is set or installed fails kubespray's check.
     next_steps:
-      - For a new cluster, remove the pinned version from the inventory, or use the kubespray release that supports it.
-      - In a cluster in use, keep the version pinned, and go up one minor version and one kubespray release at a time with upgrade-cluster.yml. Unpinned, it jumps to the newest.
+      - step: For a new cluster, remove the pinned version from the inventory, or use the kubespray release that supports it.
+        when: {cluster_is: new}
+      - step: In a cluster in use, keep the version pinned, and go up one minor version and one kubespray release at a time with upgrade-cluster.yml. Unpinned, it jumps to the newest.
+        when: {cluster_is: in use}
     reference: kubespray roles/validate_inventory/tasks/main.yml
     matches:
       - task: 'validate_inventory : Stop if unsupported version of Kubernetes'

@@ -37,6 +37,7 @@ RUN_FIELDS = {
 # What a step's `when` can ask, with the answers. It can also ask for the value of any field or capture.
 TRAITS = {
     "installer": ("kubespray", "kubeadm", "kops"),
+    "cluster_is": ("new", "in use"),
     "control_plane_is": ("new", "installed"),
     "etcd_runs_as": ("service", "pod"),
     "network_plugin": (

@@ -34,12 +34,13 @@ def read_directory(directory: Path, verify: bool) -> list[Signature]:
 def _step(node: Node) -> Step:
     if isinstance(node, ScalarNode):
         return Step(as_text(node))
-    fields = as_mapping(node, ("step", "destructive", "when", "log"), required=("step",))
+    fields = as_mapping(node, ("step", "destructive", "when", "log", "search"), required=("step",))
     return Step(
         as_text(fields["step"]),
         "destructive" in fields and as_flag(fields["destructive"]),
         tuple(_conditions(fields["when"])) if "when" in fields else (),
         as_text(fields["log"]) if "log" in fields else "",
+        "search" in fields and as_flag(fields["search"]),
     )
 
 

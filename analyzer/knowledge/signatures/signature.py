@@ -57,10 +57,15 @@ class Step(NamedTuple):
     destructive: bool = False
     when: tuple[tuple[str, tuple[str, ...]], ...] = ()  # traits of the run, each with the answers that it applies to
     log: str = ""  # the component whose log it reads
+    search: bool = False  # it only says where the setting at fault may be
 
 
 class Command(str):
     """A value that is a part of a command already, and is not quoted again."""
+
+
+class Search(str):
+    """A step that has nothing to add once the setting at fault is found."""
 
 
 class Advice(str):

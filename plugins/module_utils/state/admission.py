@@ -22,6 +22,8 @@ _REFUSALS = (
     ("quota", r"(?:exceeded|failed) quota: ([\w.-]+)"),
     ("refused", r"^Error from server \((?:Forbidden|Invalid|BadRequest)\)()|^The .* is invalid"),
 )
+# An admission plugin that cannot look something up also says "forbidden".
+_NO_VERDICT = r"unable to return a response in the time allotted|etcdserver: |context deadline exceeded|timed out"
 # It meets the strictest Pod Security level, and states the resources that a quota may ask for.
 _RESOURCES = {"cpu": "10m", "memory": "16Mi"}
 _PLAIN_POD: Object = {
@@ -57,7 +59,7 @@ def _dry_run(kubectl: Kubectl, namespace: str, template: Optional[Object]) -> Re
     error = "\n".join(line for line in result.stderr.splitlines() if not line.startswith("Warning:"))
     for outcome, pattern in _REFUSALS:
         found = re.search(pattern, error, re.MULTILINE)
-        if found:
+        if found and not (outcome == "refused" and re.search(_NO_VERDICT, error)):
             # A policy's own words may quote the pod, and so its environment.
             detail = found.group() if outcome == "webhook-denied" else re.sub(r"\?timeout=\w+", "", error)
             return known(outcome=outcome, by=found.group(1), detail=detail)

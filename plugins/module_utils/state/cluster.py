@@ -13,6 +13,7 @@ from .parallel import in_parallel
 
 _SECONDS = 19
 _PAUSE_SECONDS = 2
+_READINESS_TRIES = 3
 LISTED_KINDS = (*system_objects.KINDS, *drains.KINDS, *admission.KINDS)
 
 
@@ -51,10 +52,15 @@ def ask_cluster(node: Node, wait_seconds: float, has_network: bool, dry_run: boo
 
 
 def _readiness(kubectl: Kubectl) -> Record:
-    result = kubectl.get("/readyz")
-    if not result.code:
-        return record("api", answered=True, ready=True)
-    failed = re.findall(r"\[-\](\S+) failed", result.stderr)
+    """One failed check can be one slow answer of etcd's. It takes three for the kubelet's probe too."""
+    for _ in range(_READINESS_TRIES):
+        result = kubectl.get("/readyz")
+        if not result.code:
+            return record("api", answered=True, ready=True)
+        failed = re.findall(r"\[-\](\S+) failed", result.stderr)
+        if not failed or kubectl.seconds_left() < _SECONDS / 2:
+            break
+        time.sleep(1)  # the API server repeats etcd's last answer for that long
     answered = bool(failed) or result.stderr.startswith("Error from server")
     detail = "failing checks: " + ", ".join(failed) if failed else result.complaint
     return record("api", answered=answered, ready=False, detail=detail)
