@@ -14,7 +14,7 @@ from .knowledge.recovery import recovery_knowledge
 from .knowledge.signatures import load_signatures
 from .model.cluster import Cluster
 from .model.findings import Finding
-from .model.planned import Collected, Proposal
+from .model.planned import Collected, PlannedRun
 from .model.run import Run
 from .recovery import node_commands
 from .regexes import regex
@@ -59,7 +59,7 @@ class CheckFinding:
 class Checked:
     run: Run
     cluster: Cluster
-    proposal: Proposal
+    planned_run: PlannedRun
     findings: list[CheckFinding]  # the blockers first
     skipped: list[str]
     notes: list[str]
@@ -80,13 +80,13 @@ def run_checks(collected: Collected, skipped: Collection[str], redact: Callable[
         steps = fitted_steps(collected.run, (), redact, finding.next_steps, finding.evidence)
         finding.next_steps = [_OF_A_RECORDED_RUN.sub("", step) for step in steps]
     findings = sorted(
-        _without_repeats([*_what_stops_the_check(facts.of(Proposal)[0]), *findings]),
+        _without_repeats([*_what_stops_the_check(facts.of(PlannedRun)[0]), *findings]),
         key=lambda each: each.finding.severity != "error",
     )
     return Checked(
         collected.run,
         cluster,
-        facts.of(Proposal)[0],
+        facts.of(PlannedRun)[0],
         findings,
         sorted(skipped),
         what_was_not_checked(facts, installs),
@@ -94,13 +94,13 @@ def run_checks(collected: Collected, skipped: Collection[str], redact: Callable[
     )
 
 
-def _what_stops_the_check(proposal: Proposal) -> Iterator[CheckFinding]:
+def _what_stops_the_check(planned_run: PlannedRun) -> Iterator[CheckFinding]:
     """Blockers that --skip cannot lift: with either, the other checks have not seen the run's variables."""
-    if not proposal.checkout:
+    if not planned_run.checkout:
         summary = "No kubespray was found, so its asserts, defaults, downloads and checksums were not checked."
         step = "Name its playbook, as in `spraylens check -- -i INVENTORY -b kubespray/cluster.yml`."
         yield CheckFinding("kubespray", Finding("controller-setup", "error", summary, None, [], [], [step]), [])
-    if names := list(proposal.closed_vaults):
+    if names := list(planned_run.closed_vaults):
         summary = f"The vault of {listed(names)} could not be opened, so whatever depends on it was not checked."
         step = "Give the check the run's vault password, with `--ask-vault-pass` or `--vault-password-file FILE`."
         yield CheckFinding("vault", Finding("controller-setup", "error", summary, None, [], [], [step]), names)
@@ -111,8 +111,8 @@ def blockers_of_a_second_run(run: Run, told: Sequence[Finding]) -> list[Finding]
     shown = Cluster(run)
     if run.status not in ("failed", "incomplete") or not run.cluster or shown.playbook in TAKING_APART:
         return []
-    proposal = Proposal(shown.playbook, tags=run.info.tags, skipped_tags=run.info.skip_tags)
-    facts = facts_before_a_run(Collected(run, (proposal, *shown.hosts.values())), load_signatures())
+    planned_run = PlannedRun(shown.playbook, tags=run.info.tags, skipped_tags=run.info.skip_tags)
+    facts = facts_before_a_run(Collected(run, (planned_run, *shown.hosts.values())), load_signatures())
     found = (each.finding for name in _OF_A_LIVE_CLUSTER for each in _findings(name, CHECKS[name], facts))
     kinds, hosts = {each.kind for each in told}, {host for each in told for host in each.hosts}
     # On a host that has failed, what is down may be a consequence.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .facts.records import Facts
 from .model.cluster import Cluster
-from .model.planned import Login, NotFollowed, Proposal, UncheckedAssert
+from .model.planned import Login, NotFollowed, PlannedRun, UncheckedAssert
 from .model.state import Gap, Probe
 from .model.urls import split_url
 from .rules.controller import NO_PYTHON
@@ -26,7 +26,7 @@ _MOST_TASKS = 12
 
 def what_was_not_checked(facts: Facts, installs: bool) -> list[str]:
     (cluster,) = facts.of(Cluster)
-    notes = [*_of_the_run(cluster), *_of_the_variables(facts.of(Proposal)[0]), *_of_the_hosts(cluster, facts)]
+    notes = [*_of_the_run(cluster), *_of_the_variables(facts.of(PlannedRun)[0]), *_of_the_hosts(cluster, facts)]
     notes += _of_the_dry_run(facts)
     return [*notes, *_of_the_probes(facts.of(Probe))] if installs else notes
 
@@ -38,11 +38,11 @@ def _of_the_run(cluster: Cluster) -> Iterator[str]:
         yield f"--limit leaves out {listed(left_out)}, and with a control plane node the cluster's health."
 
 
-def _of_the_variables(proposal: Proposal) -> Iterator[str]:
-    if proposal.may_set_anything:
-        yield f"No variable was checked but those of -e, because {proposal.may_set_anything}."
-    elif proposal.unknown_variables:
-        yield f"Your playbook may change {listed(proposal.unknown_variables, 8)}: what follows from it is not known."
+def _of_the_variables(planned_run: PlannedRun) -> Iterator[str]:
+    if planned_run.may_set_anything:
+        yield f"No variable was checked but those of -e, because {planned_run.may_set_anything}."
+    elif planned_run.unknown_variables:
+        yield f"Your playbook may change {listed(planned_run.unknown_variables, 8)}: what follows from it is not known."
 
 
 def _of_the_hosts(cluster: Cluster, facts: Facts) -> Iterator[str]:

@@ -143,7 +143,7 @@ class Situation:
         if self._run.cluster and self._run.cluster.nodes:
             return "in use"
         hosts = self._cluster.with_role("control_plane")
-        is_bare = all(self._cluster.state(host).authorities == () for host in hosts)
+        is_bare = all(self._cluster.state(host).trusted_cas == () for host in hosts)
         return "new" if hosts and is_bare and self._cluster.read_as_root.issuperset(hosts) else None
 
     @property
@@ -305,7 +305,7 @@ class Situation:
         """Makes root find the programs that the installer put there, and kubectl find the cluster."""
         if self.installer == "kubeadm":
             return step.replace("`sudo kubectl ", "`sudo kubectl --kubeconfig /etc/kubernetes/admin.conf ")
-        directory = self._cluster.intent(self._host).bin_dir or _USUAL_BIN_DIR
+        directory = self._cluster.desired_state(self._host).bin_dir or _USUAL_BIN_DIR
         # Outside Debian's family, sudo's secure_path may lack /usr/local/bin.
         is_found = directory == _USUAL_BIN_DIR and self.packages in (None, "apt-get")
         if is_found or not _PLAIN_DIRECTORY.fullmatch(directory):

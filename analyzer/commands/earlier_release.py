@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..knowledge.kubespray.route import known_ranges, series_with
 from ..knowledge.kubespray.versions import Version
 from ..model.cluster import Cluster
-from ..model.planned import Collected, EarlierRelease, Proposal
+from ..model.planned import Collected, EarlierRelease, PlannedRun
 from ..model.run import Run
 from ..readers.trace.reader import read_trace
 from ..readers.trace.summary import RunSummary, summarize
@@ -25,17 +25,17 @@ _RUNS_LOOKED_AT = 50
 
 def earlier_release(collected: Collected, given: str | None, is_saved: bool) -> EarlierRelease | None:
     """None where the run is no move to another release. Today's recorded runs say nothing of a saved check."""
-    proposal = next(each for each in collected.planned if isinstance(each, Proposal))
+    planned_run = next(each for each in collected.planned if isinstance(each, PlannedRun))
     if given and not Version.parse(given):
         raise InputError(f"--from: {given} is no release of kubespray, such as 2.30 or v2.30.0")
-    if not proposal.checkout or not (release := Version.parse(proposal.release or "")):
+    if not planned_run.checkout or not (release := Version.parse(planned_run.release or "")):
         return None
     cluster = Cluster(collected.run, collected.planned)
-    is_upgrade = proposal.playbook == "upgrade_cluster"
+    is_upgrade = planned_run.playbook == "upgrade_cluster"
     having = series_with(running_minor(cluster) or 0, known_ranges())
     if given:
         found = EarlierRelease(given.strip().removeprefix("v"), "given")
-    elif (is_upgrade or cluster.installed) and not is_saved and (recorded := _last_recorded(proposal)):
+    elif (is_upgrade or cluster.installed) and not is_saved and (recorded := _last_recorded(planned_run)):
         found = EarlierRelease(recorded, "recorded")
     elif is_upgrade:
         found = EarlierRelease(f"2.{having[0] if having else release.minor - 1}", "cluster" if having else "assumed")
@@ -45,13 +45,15 @@ def earlier_release(collected: Collected, given: str | None, is_saved: bool) -> 
     if not first or first >= release:
         return None
     unknown = range(max(max(known_ranges()) + 1, first.minor), release.minor + 1)
-    return EarlierRelease(found.release, found.source, *read_history(Path(proposal.checkout), found.release, unknown))
+    return EarlierRelease(
+        found.release, found.source, *read_history(Path(planned_run.checkout), found.release, unknown)
+    )
 
 
 def last_whole_run(collected: Collected) -> Run | None:
     """Of cluster.yml on every host, to predict a run's time by."""
-    proposal = next(each for each in collected.planned if isinstance(each, Proposal))
-    for summary in _whole_runs(proposal):
+    planned_run = next(each for each in collected.planned if isinstance(each, PlannedRun))
+    for summary in _whole_runs(planned_run):
         if not (summary.info.limit or summary.info.skip_tags) and Path(summary.info.command).stem == "cluster":
             with (
                 suppress(InputError, OSError),
@@ -61,13 +63,13 @@ def last_whole_run(collected: Collected) -> Run | None:
     return None
 
 
-def _last_recorded(proposal: Proposal) -> str | None:
-    return next((each.info.versions.get("kubespray") for each in _whole_runs(proposal)), None)
+def _last_recorded(planned_run: PlannedRun) -> str | None:
+    return next((each.info.versions.get("kubespray") for each in _whole_runs(planned_run)), None)
 
 
-def _whole_runs(proposal: Proposal) -> Iterator[RunSummary]:
+def _whole_runs(planned_run: PlannedRun) -> Iterator[RunSummary]:
     """Those that ended well, with this inventory, the latest first."""
-    wanted = set(map(os.path.realpath, proposal.inventory))
+    wanted = set(map(os.path.realpath, planned_run.inventory))
     for summary in map(summarize, reversed(list_runs()[-_RUNS_LOOKED_AT:])):
         info = summary.info
         is_whole = Path(info.command.partition(" ")[0]).stem.replace("-", "_") in _WHOLE_RUNS and not (

@@ -39,7 +39,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_zone_argument,
         metavar="[HOST=]ZONE",
-        help="the zone of stamps that have none, such as Europe/Berlin or UTC-5 (repeatable)",
+        help="the zone of timestamps that have none, such as Europe/Berlin or UTC-5 (repeatable)",
     )
     group.add_argument("--log-year", type=_year_argument, metavar="YEAR", help="the year in which yearless logs start")
     group.add_argument(

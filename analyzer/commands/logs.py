@@ -10,7 +10,7 @@ from datetime import datetime, timezone
 
 from ..errors import InputError
 from ..model.run import Level, Run
-from ..readers.logs.stamps import DAY, Clock, iso_stamp
+from ..readers.logs.timestamps import DAY, Clock, iso_timestamp
 from ..regexes import regex
 from ..report.interleave import Entry, Filters, chosen_tasks, interleave
 from ..terminal import printable
@@ -106,7 +106,7 @@ def _moment(flag: str, text: str, run: Run) -> float:
     written = (
         found and f"{found['day'] or '2000-01-01T'}{found['minute']}{found['second'] or ':00'}{found['zone'] or 'Z'}"
     )
-    clock, moment = iso_stamp(written or "")
+    clock, moment = iso_timestamp(written or "")
     if not found or clock is Clock.NONE:
         raise InputError(f"{flag} {text!r} is no time; write 14:20, 14:20:05 or '2025-03-14 14:20:05+01:00'")
     if found["day"]:

@@ -51,9 +51,9 @@ def diagnose(facts: Extractor, slowness: Sequence[Finding] = (), rules: Sequence
     last_facts = facts.at_the_end()
     at_the_end = conditions_from(last_facts, (log.place for log in facts.node_logs), rules)
     cluster = cluster_health(run, last_facts, at_the_end)
-    standing = [each for each in failures if each.kind in ("origin", "knock-on") and not each.retry_of]
-    standing = standing or [each for each in failures if each.kind == "unfinished"][:1]
-    if run.status == "ok" or not standing:
+    fatal = [each for each in failures if each.kind in ("origin", "knock-on") and not each.retry_of]
+    fatal = fatal or [each for each in failures if each.kind == "unfinished"][:1]
+    if run.status == "ok" or not fatal:
         diagnosis = without_a_failed_task(run, at_the_end, cluster, slowness)
         diagnosis = as_interrupted(run, None, diagnosis) or diagnosis
         findings = crash_loop_findings(run, at_the_end)
@@ -67,14 +67,14 @@ def diagnose(facts: Extractor, slowness: Sequence[Finding] = (), rules: Sequence
                 )
         return Analysis(diagnosis, failures, findings, cluster=cluster)
 
-    first, *others = _explain(facts, rules, standing[0])
-    if interrupted := as_interrupted(run, standing[0], first.diagnosis):
+    first, *others = _explain(facts, rules, fatal[0])
+    if interrupted := as_interrupted(run, fatal[0], first.diagnosis):
         return Analysis(interrupted, failures, crash_loop_findings(run, at_the_end), cluster=cluster)
     causes = [first]
     for other in others:
         _merge(causes, other, sure_only=False)
-    for failure in standing[1:DIFFERENT_ERRORS_EXAMINED]:
-        failed_before = {host for earlier in standing if earlier.index < failure.index for host in earlier.hosts}
+    for failure in fatal[1:DIFFERENT_ERRORS_EXAMINED]:
+        failed_before = {host for earlier in fatal if earlier.index < failure.index for host in earlier.hosts}
         if not any(result.delegate in failed_before for result in failure.results):
             for explanation in _explain(facts, rules, failure):
                 if _merge(causes, explanation, sure_only=True):
@@ -89,7 +89,7 @@ def diagnose(facts: Extractor, slowness: Sequence[Finding] = (), rules: Sequence
     cited = [item for cause in causes for item in cause.diagnosis.evidence[:1]]
     findings += crash_loop_findings(run, at_the_end, cited)
     own_logs = [log for log in facts.node_logs if first.scope.is_own(log.place)]
-    period = period_of(run, standing[0], [each for each in standing[0].results if each.host in first.hosts])
+    period = period_of(run, fatal[0], [each for each in fatal[0].results if each.host in first.hosts])
     return Analysis(first.diagnosis, failures, findings, window_entries(own_logs, period), cluster)
 
 

@@ -68,7 +68,7 @@ def _services(cluster: Cluster, nodes: Sequence[ClusterNode]) -> Iterator[str]:
     lacking = []
     for node in nodes:
         state = cluster.state(node.place.host)
-        runtimes = [cluster.intent(state.host).container_manager or "", *_RUNTIMES]
+        runtimes = [cluster.desired_state(state.host).container_manager or "", *_RUNTIMES]
         if not (_stays_up(state, ["kubelet"]) and _stays_up(state, runtimes) if state.units else _beats(node)):
             lacking.append(state.host)
     if lacking:
@@ -80,10 +80,10 @@ def _certificates(
 ) -> Iterator[str]:
     """A kubelet that renews its Lease has verified an API server."""
     served = any(each.purpose == "api" for each in network.passed)
-    reference = [each for api in state.apis if api.ready for each in cluster.state(api.host).authorities or ()][:1]
+    reference = [each for api in state.apis if api.ready for each in cluster.state(api.host).trusted_cas or ()][:1]
     lacking = []
     for node in nodes:
-        own = cluster.state(node.place.host).authorities
+        own = cluster.state(node.place.host).trusted_cas
         if not ((own and reference and all(each.same_ca(reference[0]) for each in own)) or _beats(node)):
             lacking.append(node.place.host or "")
     if lacking:
@@ -119,7 +119,7 @@ def _admission(state: ClusterState) -> Iterator[str]:
 
 def _network_plugin(cluster: Cluster, state: ClusterState, network: PodNetwork) -> Iterator[str]:
     """One that has no pods shows only in the traffic."""
-    has_pods = any(cluster.intent(api.host).network_plugin not in PLUGINS_WITHOUT_PODS for api in state.apis)
+    has_pods = any(cluster.desired_state(api.host).network_plugin not in PLUGINS_WITHOUT_PODS for api in state.apis)
     if not state.network_plugins and (has_pods or network.failed or network.unchecked):
         yield "that the network plugin runs on every node"
     if state.pods is None or state.workloads is None or not state.incomplete.isdisjoint(("pod", "workload")):

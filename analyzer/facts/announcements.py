@@ -46,13 +46,13 @@ _REGISTRATION = regex(
 def announcements_in(log: ComponentLog) -> Iterator[object]:
     for name, line, value in _SETTINGS.get(log.place.component, ()):
         if (latest := log.latest(line)) and (values := value.findall(latest[1][1])):
-            yield Setting(_sighting(log, latest[0]), name, frozenset(values))
+            yield Setting(_log_event(log, latest[0]), name, frozenset(values))
     if log.place.component == "kube-apiserver" and log.is_steady and (latest := log.latest(_SERVING)):
-        yield Listens(_sighting(log, latest[0]), latest[1]["address"], int(latest[1]["port"]))
+        yield Listens(_log_event(log, latest[0]), latest[1]["address"], int(latest[1]["port"]))
     if log.place.component == "kubelet" and (latest := log.latest(_REGISTRATION)):
         evidence, found = latest
-        yield Registration(_sighting(log, evidence), found["node"], found["outcome"].startswith("Success"))
+        yield Registration(_log_event(log, evidence), found["node"], found["outcome"].startswith("Success"))
 
 
-def _sighting(log: ComponentLog, evidence: Evidence) -> LogEvent:
+def _log_event(log: ComponentLog, evidence: Evidence) -> LogEvent:
     return LogEvent(evidence, log.place, Timing.LASTING, Level.INFO)

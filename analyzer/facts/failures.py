@@ -23,7 +23,7 @@ class Failure:
     task: Task
     kind: Kind
     results: list[HostResult]
-    retry_of: Failure | None = None  # the rescued failure that this one tried to mend
+    retry_of: Failure | None = None  # the rescued failure that this one tried to fix
     retries: list[Failure] = field(default_factory=list)
 
     @property

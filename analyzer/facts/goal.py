@@ -19,7 +19,7 @@ def goal_of(run: Run) -> Goal:
     def hosts_of(entry: str) -> frozenset[str]:
         return _hosts_that_ran(task for task in run.tasks if is_task(task, entry))
 
-    plugins = {state.intent.network_plugin for state in run.states.values() if state.intent}
+    plugins = {state.desired_state.network_plugin for state in run.states.values() if state.desired_state}
     nodes = run.cluster.nodes or () if run.cluster else ()
     # A node is Ready only with a pod network, so one that is shows that an earlier run installed it.
     had_network = any(node.ready for node in nodes)

@@ -58,7 +58,7 @@ def events_in(
         if timing is None:
             continue
         familiar = bool(baseline) and seen.peer_key in baseline
-        sighting = LogEvent(
+        event = LogEvent(
             seen.evidence(period.end),
             log.place,
             timing,
@@ -70,9 +70,9 @@ def events_in(
             routine=familiar or (bool(peers) and seen.peer_key in peers),
             doubted=familiar or _began_afterwards(seen, period),
         )
-        yield sighting
+        yield event
         if seen.crashes:
-            yield Exited(sighting, _is_looping(seen, horizon))
+            yield Exited(event, _is_looping(seen, horizon))
 
 
 def _timing(seen: Observation, extent: _Extent, period: Period, horizon: float) -> Timing | None:

@@ -70,7 +70,7 @@ def _may_go_to(probe: PodProbe, addresses: Collection[str | None]) -> bool:
 
 
 def _plugin(cluster: Cluster, probe: PodProbe) -> str | None:
-    return cluster.intent(probe.host).network_plugin
+    return cluster.desired_state(probe.host).network_plugin
 
 
 def _is_of(probe: PodProbe, services: Sequence[Service]) -> bool:

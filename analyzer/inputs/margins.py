@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..regexes import regex
-from .iso import ISO_STAMP
+from .iso import ISO_TIMESTAMP
 
 _SAMPLE_LINES = 400
 _NUMBER = regex(r" {0,8}(\d{1,8})")
 _NUMBER_SEPARATORS = (" | ", "\t", ": ", ". ", "  ", ":", "|", " ")
 _GREP_NUMBER = regex(r"^([1-9]\d{0,8}):(?!\d\d:\d\d)", re.MULTILINE)
-# A stamp is the log's own when a container's stream, a host and a program, or a level follows it.
-_OWN_STAMP = r"(?!std(?:out|err) [FP]\b|\S{1,255} [^\s:\[]{1,64}\[\d+\]: |\S{1,255} kernel: |[A-Z] \| |[pu]=\S+ )"
-# `kubectl logs --timestamps` writes this too, and there the stamp is worth keeping.
-_BARE_STAMP = regex(rf"^(?=.{{10}}T){ISO_STAMP}(?: {_OWN_STAMP}|$)", re.MULTILINE)
+# A timestamp is the log's own when a container's stream, a host and a program, or a level follows it.
+_OWN_TIMESTAMP = r"(?!std(?:out|err) [FP]\b|\S{1,255} [^\s:\[]{1,64}\[\d+\]: |\S{1,255} kernel: |[A-Z] \| |[pu]=\S+ )"
+# `kubectl logs --timestamps` writes this too, and there the timestamp is worth keeping.
+_BARE_TIMESTAMP = regex(rf"^(?=.{{10}}T){ISO_TIMESTAMP}(?: {_OWN_TIMESTAMP}|$)", re.MULTILINE)
 _PREFIXES = [
     regex(f"^(?:{pattern})", re.MULTILINE)
     for pattern in (
-        rf"[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t{ISO_STAMP} ?",  # gh run view --log
-        rf"{ISO_STAMP} \d\d[OE][ +]?",  # GitLab
-        rf"\[{ISO_STAMP}\] ?",  # Jenkins
+        rf"[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t{ISO_TIMESTAMP} ?",  # gh run view --log
+        rf"{ISO_TIMESTAMP} \d\d[OE][ +]?",  # GitLab
+        rf"\[{ISO_TIMESTAMP}\] ?",  # Jenkins
         r"\[\d\d:\d\d:\d\d(?:\.\d{1,9})?\](?:[iWE ]:)?[ \t]?",  # TeamCity
         r"\d\d:\d\d:\d\d(?:\.\d{1,9})?(?: {1,2}|$)",  # Jenkins, copied from the page
         r"[\w.\[\]\"-]{1,200} \((?:local|remote)-exec\):(?: |$)",  # Terraform
@@ -64,8 +64,8 @@ class Margins:
             block = prefix.sub("", block)
         return block
 
-    def keeping_stamps(self) -> Margins:
-        return Margins(self.numbers, self.prefixes[:-1]) if self.prefixes[-1:] == (_BARE_STAMP,) else self
+    def keeping_timestamps(self) -> Margins:
+        return Margins(self.numbers, self.prefixes[:-1]) if self.prefixes[-1:] == (_BARE_TIMESTAMP,) else self
 
 
 def find_margins(head: str) -> Margins:
@@ -79,7 +79,7 @@ def find_margins(head: str) -> Margins:
     elif _has_grep_numbers(lines):
         prefixes.append(_GREP_NUMBER)
         lines = [_GREP_NUMBER.sub("", line) for line in lines]
-    for prefix in (*_PREFIXES, _BARE_STAMP):
+    for prefix in (*_PREFIXES, _BARE_TIMESTAMP):
         filled = [line for line in lines[:: len(lines) // 50 + 1] if line]
         if sum(1 for line in filled if prefix.match(line)) > 0.6 * len(filled):
             prefixes.append(prefix)

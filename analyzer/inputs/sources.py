@@ -71,14 +71,14 @@ class Source:
     def open(self) -> TextIO:
         return decoding.open_text(self.path, self.encoding, self._line_end)
 
-    def blocks(self, start: int = 0, *, keep_stamps: bool = True) -> Iterator[str]:
+    def blocks(self, start: int = 0, *, keep_timestamps: bool = True) -> Iterator[str]:
         """Whole lines, each with its newline, less colour codes and margins. `start` is in bytes."""
-        return (block for _, block in self.placed_blocks(decoding.BLOCK_BYTES, start, keep_stamps=keep_stamps))
+        return (block for _, block in self.placed_blocks(decoding.BLOCK_BYTES, start, keep_timestamps=keep_timestamps))
 
     def placed_blocks(
-        self, size: int, start: int = 0, end: int | None = None, *, keep_stamps: bool = True
+        self, size: int, start: int = 0, end: int | None = None, *, keep_timestamps: bool = True
     ) -> Iterator[tuple[Place, str]]:
-        margins, first_line = self.margins.keeping_stamps() if keep_stamps else self.margins, 1
+        margins, first_line = self.margins.keeping_timestamps() if keep_timestamps else self.margins, 1
         with self.open() as file:
             file.seek(start)
             for place, text in decoding.read_blocks(file, self.name, size, end):
@@ -90,11 +90,11 @@ class Source:
         """One of `placed_blocks` again."""
         file.seek(place.position)
         text = decoding.cleaned(file.read(place.characters), self._line_end)
-        return self.margins.keeping_stamps().remove(text, first_line)
+        return self.margins.keeping_timestamps().remove(text, first_line)
 
-    def lines(self, *, keep_stamps: bool = True) -> Iterator[str]:
+    def lines(self, *, keep_timestamps: bool = True) -> Iterator[str]:
         """Every line of the file, without its newline."""
-        for block in self.blocks(keep_stamps=keep_stamps):
+        for block in self.blocks(keep_timestamps=keep_timestamps):
             yield from block.split("\n")[:-1]
 
 

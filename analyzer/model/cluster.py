@@ -15,10 +15,10 @@ from typing import Literal
 from ..regexes import regex
 from .cluster_state import ClusterState
 from .components import Component, component_of
-from .planned import InventoryHost, Login, Proposal
+from .planned import InventoryHost, Login, PlannedRun
 from .record import Record
 from .run import Outcome, Run
-from .state import Intent, NodeState
+from .state import DesiredState, NodeState
 from .tasks import is_task, shows_its_role
 
 CONTROLLER = ("localhost", "127.0.0.1")
@@ -48,14 +48,14 @@ class Cluster:
     def __init__(self, run: Run, planned: Sequence[Record] = ()) -> None:
         """`planned` holds what a check has read of a run that has not started."""
         self.run, self._planned = run, planned
-        proposal = next((each for each in planned if isinstance(each, Proposal)), None)
+        planned_run = next((each for each in planned if isinstance(each, PlannedRun)), None)
         self.unresolved: dict[str, str] = {}  # by host, a variable that a rule asked for in vain
-        self.planned = proposal is not None
-        self.checkout = proposal.checkout if proposal else None
+        self.planned = planned_run is not None
+        self.checkout = planned_run.checkout if planned_run else None
         # cluster, scale, upgrade_cluster, ...; empty if it is not known
-        self.playbook = proposal.playbook if proposal else PurePath(run.info.command).stem.replace("-", "_")
-        self._tags = set(proposal.tags if proposal else run.info.tags) - {"all"}
-        self._skipped_tags = set(proposal.skipped_tags if proposal else run.info.skip_tags)
+        self.playbook = planned_run.playbook if planned_run else PurePath(run.info.command).stem.replace("-", "_")
+        self._tags = set(planned_run.tags if planned_run else run.info.tags) - {"all"}
+        self._skipped_tags = set(planned_run.skipped_tags if planned_run else run.info.skip_tags)
 
     # Hosts. Their roles are control_plane, etcd and kubernetes.
 
@@ -65,10 +65,10 @@ class Cluster:
         return listed if self.planned else {name: self._as_the_run_shows(name) for name in self.run.hosts}
 
     def _as_the_run_shows(self, host: str) -> InventoryHost:
-        state, intent, groups = self.state(host), self.intent(host), self.run.hosts[host].groups
-        shown = {"control_plane": state.api, "etcd": state.etcd, "kubernetes": intent.node_name}
+        state, desired_state, groups = self.state(host), self.desired_state(host), self.run.hosts[host].groups
+        shown = {"control_plane": state.api, "etcd": state.etcd, "kubernetes": desired_state.node_name}
         roles = tuple(role for role, names in _GROUPS.items() if shown[role] or not names.isdisjoint(groups))
-        return InventoryHost(host, roles, node_name=intent.node_name, address=intent.address)
+        return InventoryHost(host, roles, node_name=desired_state.node_name, address=desired_state.address)
 
     def has_role(self, host: str, role: str) -> bool:
         return host in self._by_role[role]
@@ -109,7 +109,7 @@ class Cluster:
     def address_of(self, host: str | None) -> str | None:
         """The address at which the other nodes call it. Failing that its name, which may resolve."""
         addresses = self.addresses_of(host)
-        return self.intent(host).address or (addresses[:2][-1] if addresses else host)
+        return self.desired_state(host).address or (addresses[:2][-1] if addresses else host)
 
     @cached_property
     def hosts_by_address(self) -> dict[str, str]:
@@ -119,8 +119,8 @@ class Cluster:
 
     # What the inventory asks
 
-    def intent(self, host: str | None) -> Intent:
-        return self.state(host).intent or Intent()
+    def desired_state(self, host: str | None) -> DesiredState:
+        return self.state(host).desired_state or DesiredState()
 
     def value(self, host: str, name: str, default: str | None = None) -> str | None:
         """The default stands in for a variable that is not set, and never for one that is not known."""
@@ -160,7 +160,7 @@ class Cluster:
         return next((_RUNTIMES[name] for name in self._signs_of_a_runtime(host) if name in _RUNTIMES), None)
 
     def _signs_of_a_runtime(self, host: str | None) -> Iterator[str | None]:
-        yield self.intent(host).container_manager
+        yield self.desired_state(host).container_manager
         yield self.run.info.versions.get("container_manager")
         # Docker's role installs containerd first, so the last one counts.
         for task in reversed(self.run.tasks):
@@ -170,13 +170,13 @@ class Cluster:
         yield from (name for name in reversed(_RUNTIMES) if name in logged)
 
     def network_plugin_of(self, host: str | None) -> str | None:
-        return self.intent(host).network_plugin or self.run.info.versions.get("network_plugin")
+        return self.desired_state(host).network_plugin or self.run.info.versions.get("network_plugin")
 
     @cached_property
     def etcd_runs_as(self) -> Literal["service", "pod"] | None:
         """Kubespray's default is a service; kubeadm and kops make a pod."""
         run = self.run
-        told = [self.intent(host).etcd_deployment_type for host in run.states]
+        told = [self.desired_state(host).etcd_deployment_type for host in run.states]
         if kind := next(filter(None, [*told, run.info.versions.get("etcd_deployment_type")]), None):
             return "pod" if kind == "kubeadm" else "service"
         if any(stream.component == "etcd" and stream.container_restart is not None for stream in run.streams):
@@ -233,7 +233,7 @@ class Cluster:
     def read(self) -> frozenset[str]:
         """The hosts that gave their state. A check has the inventory's side even of one that it cannot reach."""
         states = self.run.states.values()
-        return frozenset(each.host for each in states if each.system or (each.intent and not self.planned))
+        return frozenset(each.host for each in states if each.system or (each.desired_state and not self.planned))
 
     @cached_property
     def read_as_root(self) -> frozenset[str]:
@@ -248,7 +248,7 @@ class Cluster:
     @cached_property
     def installed(self) -> bool:
         """Whether a control plane node has a cluster's CA."""
-        return any(self.state(host).authorities for host in self.with_role("control_plane"))
+        return any(self.state(host).trusted_cas for host in self.with_role("control_plane"))
 
     # What the API says
 
@@ -267,7 +267,7 @@ class Cluster:
     def node_status(self, host: str | None) -> Literal["ready", "not ready", "not registered"] | None:
         """None where the API's list of nodes is not here, or was cut."""
         nodes = (self.run.cluster and self.run.cluster.nodes) or ()
-        names = (host, self.intent(host).node_name)
+        names = (host, self.desired_state(host).node_name)
         if own := [each.ready for each in nodes if self.hosts_by_node_name.get(each.name, each.name) in names]:
             return "ready" if any(own) else "not ready"
         return "not registered" if nodes and self.is_complete(nodes[0].host, "kube_node") else None

@@ -11,7 +11,7 @@ from .run import Run
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Proposal(Record):
+class PlannedRun(Record):
     """The run that is about to start."""
 
     playbook: str = ""  # cluster, scale, upgrade_cluster, ...; empty if none of kubespray's was named
@@ -211,7 +211,7 @@ class Login(Record):
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Supply(Record):
+class Download(Record):
     """A file or image that the host will fetch. Its probes have the same subject."""
 
     type: Literal["file", "image"]
@@ -224,7 +224,7 @@ class Supply(Record):
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Held(Record):
+class Cached(Record):
     """A path or an image that the node has already."""
 
     subject: str

@@ -120,7 +120,7 @@ class Task:
     path: str = ""  # the playbook file and line that define it
     subject: str = ""  # tells like-named tasks apart, such as the file that a download fetches
     handler: bool = False
-    hidden: bool = False  # a console showed only its time stamp, as it does for skipped tasks
+    hidden: bool = False  # a console showed only its timestamp, as it does for skipped tasks
     started: float | None = None
     ended: float | None = None
     results: list[HostResult] = field(default_factory=list)
@@ -171,7 +171,7 @@ class Level(IntEnum):
 class LogMessage:
     """A distinct message, stored once however often it was logged.
 
-    `text` is what the program said, less wrappers, stamp, level and thread id. The lines of a multi-line value are
+    `text` is what the program said, less wrappers, timestamp, level and thread id. The lines of a multi-line value are
     joined with newlines. JSON logs become `message key=value ...` with every value whole.
     """
 
@@ -284,7 +284,7 @@ class RunInfo:
     aborted: bool = False  # a failure in its last play ends that for every host
     first_hosts: dict[str, str] = field(default_factory=dict)  # of each group
     launch: Launch | None = None  # None where the input does not hold the whole command line
-    utc_offset: int | None = None  # the controller's zone in seconds east, where a console's stamps name it
+    utc_offset: int | None = None  # the controller's zone in seconds east, where a console's timestamps name it
 
 
 @dataclass(slots=True)

@@ -263,8 +263,8 @@ class Certificate(Record):
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Authority(Record):
-    """The cluster authority that the node trusts, by its ca.crt or by a kubeconfig."""
+class TrustedCa(Record):
+    """The cluster CA that the node trusts, by its ca.crt or by a kubeconfig."""
 
     path: str
     fingerprint: str
@@ -272,7 +272,7 @@ class Authority(Record):
     created: float | None = None
     spki_hashes: tuple[str, ...] = ()  # of the public key of each certificate in the file
 
-    def same_ca(self, other: Authority) -> bool | None:
+    def same_ca(self, other: TrustedCa) -> bool | None:
         """A CA that was issued again, or a bundle in another order, has another fingerprint and still verifies."""
         if self.fingerprint == other.fingerprint or set(self.spki_hashes) & set(other.spki_hashes):
             return True
@@ -329,7 +329,7 @@ class PodProbe(Record):
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Intent(Record):
+class DesiredState(Record):
     """What the inventory and kubespray's defaults ask of this host."""
 
     node_name: str | None = None  # None too for a host that is no Kubernetes node
@@ -374,7 +374,7 @@ class NodeState:
     host: str
     file: str
     collected: float | None = None  # on the controller's clock
-    intent: Intent | None = None
+    desired_state: DesiredState | None = None
     system: System | None = None
     memory: Memory | None = None
     cgroups: Cgroups | None = None
@@ -401,7 +401,7 @@ class NodeState:
     named_files: tuple[NamedFile, ...] | None = None
     unapplied_flags: tuple[UnappliedFlag, ...] | None = None
     certificates: tuple[Certificate, ...] | None = None
-    authorities: tuple[Authority, ...] | None = None
+    trusted_cas: tuple[TrustedCa, ...] | None = None
     probes: tuple[Probe, ...] | None = None
     pod_probes: tuple[PodProbe, ...] | None = None
     cni_configs: tuple[CniConfig, ...] | None = None

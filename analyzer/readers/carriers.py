@@ -37,7 +37,7 @@ _CONTAINED = regex(r'\S{20,40} std(?:out|err) [FP]\b|\{"log":|\{.{0,4000}"__REAL
 def carried_text(lines: list[str]) -> list[str]:
     """Line for line. What came another way, such as the kubelet's lines in the same journal, stays as it is."""
     lines = _out_of_records([_QUOTED.sub("", line) if line.startswith((">", "`")) else line for line in lines])
-    # Most lines of a plain console begin as Ansible's do, or are its stamps.
+    # Most lines of a plain console begin as Ansible's do, or are its timestamps.
     others = ["" if _PLAIN.match(line) else line for line in lines]
     prefixes = learn_prefixes(lines, _starts(others, _OF_ANSIBLE)) or learn_prefixes(lines, _tool_starts(others))
     return [without_prefix(line, prefixes) for line in lines] if prefixes else lines

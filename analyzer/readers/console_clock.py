@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.run import Run
 from .logs.clocks import InstallerClock
-from .logs.stamps import MINUTE, Clock
+from .logs.timestamps import MINUTE, Clock
 from .logs.zone_evidence import zone_between
 
 

@@ -16,7 +16,7 @@ from ..store import LOGS_NAME, TRACE_NAME, id_of, runs_dir
 from .installer import add_nested_activities, read_installer, read_picked
 from .logs.builder import RawStream
 from .logs.parser import FileHints, ParsedLog
-from .logs.stamps import PLACEHOLDER_YEAR, Clock
+from .logs.timestamps import PLACEHOLDER_YEAR, Clock
 from .logs.zones import in_year
 from .sorting import InstallerOutput, SortedSources
 from .trace.reader import read_trace

@@ -11,7 +11,7 @@ from .ansible.prefixes import PROMPT
 from .carriers import INSTALLER_PROGRAMS, starts_ansible_line
 from .logs import components
 from .logs.klog import parse_klog
-from .logs.stamps import SYSLOG_SECOND
+from .logs.timestamps import SYSLOG_SECOND
 from .logs.wrappers import unwrap
 from .logs.wrapping import rejoined
 from .pasted.finding import find_state

@@ -75,7 +75,7 @@ def sort_sources(sources: Sequence[Source]) -> SortedSources:
             kinds.not_logs.append((source, reason))
             continue
         try:
-            head = next(source.blocks(keep_stamps=False), "")
+            head = next(source.blocks(keep_timestamps=False), "")
         except InputError as error:  # its first line is past the limit, so it is hardly a log
             kinds.not_logs.append((source, str(error).removeprefix(f"{source.name} ")))
             continue
@@ -109,7 +109,7 @@ def _sort_text(kinds: SortedSources, source: Source, head: str, fetched: bool) -
         kinds.not_logs.append((source, f"is kubectl's output of more than {MAX_STATE_BYTES >> 20} MB, the limit"))
         return
     if installer or (not is_a_log and _may_hold_state(source, head)):
-        paste = split_paste(carried_text(list(source.lines(keep_stamps=False))), source.name)
+        paste = split_paste(carried_text(list(source.lines(keep_timestamps=False))), source.name)
         # The words that looked like an installer's may have been an event's.
         if installer and (not paste.state or (installer := sniff_installer(paste.rest))):
             kinds.outputs.append(InstallerOutput(source, installer, paste))
@@ -122,7 +122,7 @@ def _sort_text(kinds: SortedSources, source: Source, head: str, fetched: bool) -
             kinds.not_logs.append((source, reason))
             return
     if not is_a_log and learn_margins(source):
-        head = next(source.blocks(keep_stamps=False), "")
+        head = next(source.blocks(keep_timestamps=False), "")
     kinds.logs.append((source, hints_for(source, head, fetched)))
 
 
@@ -152,7 +152,7 @@ def _installer_in(source: Source, head: str) -> Installer | None:
     installer = _installer_of(head)
     if installer is None and source.size > BLOCK_BYTES and source.encoding.startswith("utf-8"):
         # In a paste it may follow a long node log.
-        tail = "".join(source.blocks(source.size - BLOCK_BYTES, keep_stamps=False))
+        tail = "".join(source.blocks(source.size - BLOCK_BYTES, keep_timestamps=False))
         installer = _installer_of(tail.partition("\n")[2])
     return installer
 

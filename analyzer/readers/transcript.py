@@ -22,16 +22,16 @@ from ..model.run import (
 )
 from .ansible.prefixes import PROMPT, unprefixed
 from .logs.klog import parse_klog
-from .logs.stamps import DAY, Clock
+from .logs.timestamps import DAY, Clock
 from .logs.wrappers import unwrap
 
-_LEAP_YEAR = 366 * DAY  # klog's stamps are read in a leap year
+_LEAP_YEAR = 366 * DAY  # klog's timestamps are read in a leap year
 
 
 @dataclass(slots=True)
 class Line:
     number: int
-    text: str  # without wrapper and klog's stamp
+    text: str  # without wrapper and klog's timestamp
     message: str  # and without klog's file and line
     level: Level = Level.UNMARKED
     time: float | None = None
@@ -64,7 +64,7 @@ def _read_line(number: int, text: str) -> Line | None:
         klog = parse_klog(line.text)
     if klog:
         line.text, line.message, line.level, line.is_klog = klog.text, klog.message, klog.level, True
-        line.time = None if klog.stamp[0] is Clock.NONE else klog.stamp[1]
+        line.time = None if klog.timestamp[0] is Clock.NONE else klog.timestamp[1]
     elif found := PROMPT.match(text):
         line.command, line.host = found["command"] or "", found["host"] or ""
     return line if line.text else None

@@ -60,7 +60,7 @@ def no_network_yet(course: Course) -> Iterator[Obstacle]:
         waits = bool(course.hosts_at("wait_for_ready", STOPPED)) or (bool(course.hosts_at("init")) and not installed)
     plugins = {
         run.info.versions.get("network_plugin"),
-        *(each.intent.network_plugin for each in run.states.values() if each.intent),
+        *(each.desired_state.network_plugin for each in run.states.values() if each.desired_state),
     }
     if waits and not plugins.intersection(course.knowledge.no_network_plugin):
         yield Obstacle("network-first")
@@ -90,7 +90,7 @@ def not_applied(course: Course) -> Iterator[Obstacle]:
 def _has_its_version(state: NodeState) -> bool:
     """With another, `upgrade_cluster_setup` would upgrade the control plane without a drain."""
     image = next((pod.image for pod in state.static_pods or () if pod.name == "kube-apiserver"), None)
-    return bool(image and state.intent and image.endswith(f":v{state.intent.kube_version}"))
+    return bool(image and state.desired_state and image.endswith(f":v{state.desired_state.kube_version}"))
 
 
 def _has_expired_certificates(course: Course, host: str) -> bool:

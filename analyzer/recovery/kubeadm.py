@@ -41,7 +41,7 @@ def second_cluster(course: Course) -> Iterator[Obstacle]:
         return
     working = [api.host for api in (run.cluster.apis if run.cluster else ()) if api.ready and api.host in installed]
     for host in course.hosts_at("init", (*RAN, *STOPPED)) - {*installed}:
-        own, theirs = (course.cluster.state(each).authorities or () for each in (host, installed[0]))
+        own, theirs = (course.cluster.state(each).trusted_cas or () for each in (host, installed[0]))
         if has_new_ca(course, host) is False or any(one.same_ca(other) for one in own for other in theirs):
             continue
         older = (working or installed)[0]
@@ -83,14 +83,14 @@ def wrongly_joined(course: Course, analysis: Analysis) -> Iterator[Obstacle]:
 
 def has_credentials(course: Course, host: str) -> bool | None:
     """Whether it has the kubelet.conf that kubespray takes for a finished join. None where that is not known."""
-    held = course.cluster.state(host).authorities
+    held = course.cluster.state(host).trusted_cas
     return None if held is None else any(each.path.endswith("/kubelet.conf") for each in held)
 
 
 def has_new_ca(course: Course, host: str) -> bool | None:
     """Whether the cluster's CA on that host was made on the day before the run or since."""
     state = course.cluster.state(host)
-    made = [each.created for each in state.authorities or () if each.created]
+    made = [each.created for each in state.trusted_cas or () if each.created]
     if not (made and course.run.started):
         return None
     ahead = (state.clock and state.clock.ahead_seconds) or 0

@@ -20,7 +20,7 @@ _KUBEADM_WITHOUT_CRICTL = Version(1, 32)
 
 def bin_dir(run: Run, host: str | None) -> str:
     states = sorted(run.states.values(), key=lambda state: state.host != host)
-    told = next(filter(None, (state.intent and state.intent.bin_dir for state in states)), None)
+    told = next(filter(None, (state.desired_state and state.desired_state.bin_dir for state in states)), None)
     return told or ("/opt/bin" if "Flatcar" in run.info.versions.get("node_os", "") else "/usr/local/bin")
 
 
@@ -71,7 +71,7 @@ def restore_join_settings(run: Run, host: str, wrong: str, right: str) -> dict[s
     kubectl = f"sudo {program(run, host, 'kubectl')} {KUBECONFIG}"
     wrong, right = (f"[{each}]" if ":" in each else each for each in (wrong, right))
     address = quoted(["-e", f"/server:\\|Endpoint:/s#{re.escape(wrong)}:#{right}:#"])
-    held = Cluster(run).state(host).authorities or ()
+    held = Cluster(run).state(host).trusted_cas or ()
     path = next((each.path for each in held if each.path.endswith("/ca.crt")), "/etc/kubernetes/ssl/ca.crt")
     ca = f'-e "/authority-data/s#: .*#: $(sudo base64 -w0 {quoted([path])})#"'
 

@@ -86,7 +86,7 @@ def shortened(course: Course, launch: Launch, fix: Fix, obstacles: list[Obstacle
     plays = {failed.play, *[step.play for step in steps if step.tags & after_reset][-1:]}
     start = next((step.number for step in steps if step.play in plays), 0)
     ran = {selector.place_of(run, task) for task in run.tasks if _has(task, *{*Outcome} - {Outcome.SKIPPED})}
-    plugins = {course.cluster.intent(host).network_plugin for host in course.members("control_plane", "workers")}
+    plugins = {course.cluster.desired_state(host).network_plugin for host in course.members("control_plane", "workers")}
     values = {"kube_network_plugin": plugins.pop() if len(plugins) == 1 else None}
     selector.may_run = lambda step: (
         not step.asks.isdisjoint(fix.named)

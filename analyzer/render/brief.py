@@ -141,7 +141,7 @@ def _cluster(report: Report) -> list[str]:
 def _steps(report: Report, with_command: bool) -> Iterator[str]:
     yield from (f"{number}. {step}" for number, step in enumerate(guidance.steps(report), 1))
     if recovery := report["recovery"]:
-        yield f"Running it again: {recovery['rerun']}. {' '.join(guidance.standing(report))}"
+        yield f"Running it again: {recovery['rerun']}. {' '.join(guidance.progress(report))}"
     if with_command and (command := guidance.command(report)):
         yield f"{guidance.RESUME} {command}"
     yield from (f"Only where it applies: {each}" for each in guidance.alternatives(report))

@@ -26,7 +26,7 @@ _SAID_BY = {
     "cordoned": ("node-cordoned", "node-left-cordoned"),
     "etcd unhealthy": ("etcd-member-unwell",),
 }
-_STANDINGS = {"done": "done", "failed": "failed", "not_started": "still to do", "cordoned": "left cordoned"}
+_HOST_PROGRESS = {"done": "done", "failed": "failed", "not_started": "still to do", "cordoned": "left cordoned"}
 
 
 def host_count(report: Report) -> int:
@@ -140,12 +140,12 @@ def command(report: Report) -> str | None:
     return report["recovery"]["command"] if report["recovery"] else None
 
 
-def standing(report: Report, most: int = HOSTS_NAMED) -> list[str]:
+def progress(report: Report, most: int = HOSTS_NAMED) -> list[str]:
     """Where the run stands, and then each host."""
     if not (recovery := report["recovery"]):
         return []
     lists: dict[str, list[str]] = dict(recovery["hosts"])  # type: ignore[arg-type]
-    hosts = _groups({label: lists[key] for key, label in _STANDINGS.items()}, most)
+    hosts = _groups({label: lists[key] for key, label in _HOST_PROGRESS.items()}, most)
     return list(filter(None, [recovery["summary"], hosts]))
 
 

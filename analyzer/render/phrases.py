@@ -95,7 +95,7 @@ def diagnosis_text(report: Report) -> str:
         "Known issue:": guidance.known_issue(report),
         guidance.LATER_CHANGES: guidance.later_changes(report),
         "Cluster:": guidance.cluster(report),
-        "Hosts:": guidance.standing(report),
+        "Hosts:": guidance.progress(report),
         "Next steps:": [*steps, guidance.RESUME, f"  {command}"] if command else steps,
         guidance.ALTERNATIVES: guidance.alternatives(report),
         "Evidence:": [f"{evidence_source(item)}: {item['text']}" for item in diagnosis["evidence"]],

@@ -37,7 +37,7 @@ class CheckReport(TypedDict):
 
 
 def build_check_report(checked: Checked, typed: Typed) -> CheckReport:
-    redactor, proposal, places = Redactor(), checked.proposal, checked.run.settings
+    redactor, planned_run, places = Redactor(), checked.planned_run, checked.run.settings
     nodes = [name for name, host in checked.cluster.hosts.items() if host.chosen]
     items = finding_items([each.finding for each in checked.findings], redactor)
     findings: list[CheckFindingItem] = []
@@ -50,8 +50,8 @@ def build_check_report(checked: Checked, typed: Typed) -> CheckReport:
     return {
         "format_version": FORMAT_VERSION,
         "status": "blocked" if any(each["severity"] == "error" for each in findings) else "ok",
-        "playbook": proposal.playbook or None,
-        "kubespray": proposal.release,
+        "playbook": planned_run.playbook or None,
+        "kubespray": planned_run.release,
         "hosts": nodes,
         "findings": findings,
         "skipped": checked.skipped,

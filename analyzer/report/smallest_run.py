@@ -13,7 +13,15 @@ from ..check import Checked
 from ..knowledge.kubespray.names import newest_series
 from ..knowledge.kubespray.versions import Version
 from ..model.launch import Launch, quoted
-from ..model.planned import DesiredSettings, EarlierRelease, Held, NotFollowed, ReachedTasks, Supply, UnusedInTemplate
+from ..model.planned import (
+    Cached,
+    DesiredSettings,
+    Download,
+    EarlierRelease,
+    NotFollowed,
+    ReachedTasks,
+    UnusedInTemplate,
+)
 from ..model.run import Run
 from ..recovery.commands import PLAIN_HOST, command_line, side_command
 from ..rules.changes import CONTROL_PLANE, Change
@@ -73,15 +81,17 @@ def smallest_run(checked: Checked, changes: Changes, typed: Typed, redact: Calla
         sentences.append(f"These tasks took {duration(seconds)} of the last whole run's {duration(run.duration)}.")
     sentences.append("It may miss a change that was not compared; if you made any other, run the whole playbook.")
     if (launch := typed.launch) and not launch.withheld:
-        facts = [side_command(launch, [f"{checked.proposal.checkout}/playbooks/facts.yml"], ("always",))] * bool(limit)
+        facts = [side_command(launch, [f"{checked.planned_run.checkout}/playbooks/facts.yml"], ("always",))] * bool(
+            limit
+        )
         commands = [*facts, command_line(replace(launch, tags=tuple(tags), limit=",".join(limit) or launch.limit))]
         found["commands"] = commands if all(redact(each) == each for each in commands) else []
     return {**found, "tags": tags, "limit": limit, "summary": redact(" ".join(sentences))}
 
 
 def _doubt(checked: Checked, changes: Changes) -> str:
-    cluster, proposal = checked.cluster, checked.proposal
-    release = Version.parse(proposal.release or "")
+    cluster, planned_run = checked.cluster, checked.planned_run
+    release = Version.parse(planned_run.release or "")
     unsure = [
         name
         for name, host in cluster.hosts.items()
@@ -91,8 +101,8 @@ def _doubt(checked: Checked, changes: Changes) -> str:
         or (role == "kubernetes" and cluster.node_status(name) != "ready")
     ]
     doubts = {
-        "only cluster.yml is shortened": proposal.playbook != "cluster",
-        "it has tags of its own": proposal.tags or proposal.skipped_tags,
+        "only cluster.yml is shortened": planned_run.playbook != "cluster",
+        "it has tags of its own": planned_run.tags or planned_run.skipped_tags,
         "there is a blocker": any(each.finding.severity == "error" for each in checked.findings),
         "a new version takes more than its own tasks": any(each.name == "version" for each in changes),
         "this release of kubespray is not known": not release or release[:2] > newest_series()[:2],
@@ -109,7 +119,7 @@ def _selector(checked: Checked) -> Selector | None:
     systems = [cluster.state(name).system for name, host in cluster.hosts.items() if host.chosen]
     unused = {(each.template, name) for each in checked.facts.of(UnusedInTemplate) for name in each.names}
     steps = outline_of(
-        Checkout(Path(checked.proposal.checkout or "")), {each.os if each else None for each in systems}, unused
+        Checkout(Path(checked.planned_run.checkout or "")), {each.os if each else None for each in systems}, unused
     )
     reached = {(each.play, place) for each in records for place in each.places}
     unfollowed = {place for each in records if not each.followed for place in each.places}
@@ -140,8 +150,8 @@ def _wanted(checked: Checked, changes: Changes, selector: Selector) -> list[Step
         return []
     stages = {*_AFTER_KUBEADM_UPGRADE} if any(each.component in CONTROL_PLANE for each in changes) else set()
     # A reboot may have emptied the folder from which a role without downloads of its own copies its programs.
-    held = {(each.host, each.subject) for each in checked.facts.of(Held)}
-    if any(each.path and (each.host, each.path) not in held for each in checked.facts.of(Supply)):
+    held = {(each.host, each.subject) for each in checked.facts.of(Cached)}
+    if any(each.path and (each.host, each.path) not in held for each in checked.facts.of(Download)):
         tags = {*selector.tags_for(wanted)}
         chosen = [step for step in selector.steps if not step.closed_way(tags) and selector.may_run(step)]
         copying = {step.stage for step in chosen if "downloads" in step.reads and step.module in ("copy", "unarchive")}
@@ -154,5 +164,5 @@ def _limit(checked: Checked, changes: Changes, wanted: list[Step]) -> list[str]:
     chosen = [name for name, host in checked.cluster.hosts.items() if host.chosen]
     hosts = [name for name in chosen if any(name in each for each in changes.values())]
     is_local = all(each.component in _OF_ONE_NODE for each in changes) and len({step.stage for step in wanted}) == 1
-    can_be_named = all(PLAIN_HOST.fullmatch(name) and name not in checked.proposal.groups for name in hosts)
+    can_be_named = all(PLAIN_HOST.fullmatch(name) and name not in checked.planned_run.groups for name in hosts)
     return hosts if is_local and can_be_named and len(hosts) < min(len(chosen), _MOST_HOSTS_NAMED) else []

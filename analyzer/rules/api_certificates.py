@@ -10,7 +10,7 @@ from typing import Any
 from ..facts.records import Goal
 from ..model.cluster import Cluster
 from ..model.cluster_state import Api, ClusterInfo, Service
-from ..model.state import Authority, Certificate
+from ..model.state import Certificate, TrustedCa
 from .claims import Problem, problem
 from .rule import Check, rule
 
@@ -24,7 +24,7 @@ def control_plane_has_two_cas(
 ) -> Iterator[Problem]:
     """The older is the cluster's. Kubespray never issues a CA again, so one as young as the run is a new one."""
     hosts = [api.host for api in apis if api.answered and api.host not in goal.cleared]
-    own = [each for host in hosts for each in cluster.state(host).authorities or () if each.path.endswith("/ca.crt")]
+    own = [each for host in hosts for each in cluster.state(host).trusted_cas or () if each.path.endswith("/ca.crt")]
     if len(own) < 2 or any(each.created is None for each in own):
         return
     oldest = min(own, key=lambda each: each.created or 0)
@@ -41,11 +41,9 @@ def control_plane_has_two_cas(
             )
 
 
-def _is_of_this_run(authority: Authority, cluster: Cluster) -> bool:
+def _is_of_this_run(ca: TrustedCa, cluster: Cluster) -> bool:
     started = cluster.run.started
-    return started is not None and (authority.created or 0) + _BACKDATED_SECONDS >= started + cluster.clock_offset(
-        authority.host
-    )
+    return started is not None and (ca.created or 0) + _BACKDATED_SECONDS >= started + cluster.clock_offset(ca.host)
 
 
 @rule(Certificate, Api, Cluster, Goal, uses=[Service], check=Check("certificates"))

@@ -10,7 +10,7 @@ from typing import Any
 from ..facts.records import TASK, BadCertificate, FailedTask, Goal
 from ..model.cluster import Cluster
 from ..model.cluster_state import Api
-from ..model.state import Authority, Certificate, Clock
+from ..model.state import Certificate, Clock, TrustedCa
 from .claims import Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
 
@@ -18,15 +18,15 @@ _SOON_SECONDS = 30 * 86400
 _NEVER_VERIFIED = ("/kubelet.crt",)  # the kubelet signs it for itself, and never renews it
 
 
-@rule(Authority, Api, Cluster, Goal, uses=[BadCertificate], check=Check("other-cluster"))
+@rule(TrustedCa, Api, Cluster, Goal, uses=[BadCertificate], check=Check("other-cluster"))
 def node_has_another_ca(
-    authorities: list[Authority], apis: list[Api], cluster: Cluster, goal: Goal, rejected: list[BadCertificate]
+    trusted_cas: list[TrustedCa], apis: list[Api], cluster: Cluster, goal: Goal, rejected: list[BadCertificate]
 ) -> Iterator[Problem]:
     """The fix is a reset, so one mismatch is not enough, and a node that is Ready here is this cluster's."""
     working = {api.host for api in apis if api.ready}
-    right = [each for each in authorities if each.host in working and "admin" in each.path]
+    right = [each for each in trusted_cas if each.host in working and "admin" in each.path]
     # The kubelet's own file comes last, and so counts.
-    used = {each.host: each for each in sorted(authorities, key=_is_the_kubelets) if each.host not in working}
+    used = {each.host: each for each in sorted(trusted_cas, key=_is_the_kubelets) if each.host not in working}
     for host, own in used.items() if right else ():
         same = {own.same_ca(each) for each in right}
         if True in same or (status := cluster.node_status(host)) == "ready":
@@ -49,16 +49,16 @@ def node_has_another_ca(
             yield replace(found, supports=(*logged, *found.supports))
 
 
-def _is_the_kubelets(authority: Authority) -> bool:
-    return authority.path.endswith("/kubelet.conf")
+def _is_the_kubelets(ca: TrustedCa) -> bool:
+    return ca.path.endswith("/kubelet.conf")
 
 
-@rule(Authority, Cluster, check=Check("other-cluster"))
-def node_has_joined_elsewhere(authorities: list[Authority], cluster: Cluster) -> Iterator[Problem]:
+@rule(TrustedCa, Cluster, check=Check("other-cluster"))
+def node_has_joined_elsewhere(trusted_cas: list[TrustedCa], cluster: Cluster) -> Iterator[Problem]:
     """Where no control plane answers to compare with, since there is none yet."""
     control_plane = set(cluster.with_role("control_plane"))
     if control_plane and not cluster.installed and control_plane <= cluster.read_as_root:
-        for each in filter(_is_the_kubelets, authorities):
+        for each in filter(_is_the_kubelets, trusted_cas):
             if cluster.has_role(each.host, "kubernetes"):
                 yield problem(
                     each,

@@ -12,7 +12,7 @@ from ...plugins.module_utils.state.unapplied import WITHOUT_EFFECT, differ
 from ..facts.etcd import PEER_URL_SETTINGS
 from ..model.cluster import Cluster
 from ..model.cluster_state import ExpectedMember, NetworkPlugin
-from ..model.planned import DesiredSettings, Proposal
+from ..model.planned import DesiredSettings, PlannedRun
 from ..model.state import Setting
 from ..model.urls import split_url
 from ..wording import listed
@@ -64,26 +64,30 @@ def rewrites_manifests(cluster: Cluster, host: str) -> bool:
 
 
 def _versions(cluster: Cluster, host: str) -> Iterator[Change]:
-    state, intent = cluster.state(host), cluster.intent(host)
+    state, desired_state = cluster.state(host), cluster.desired_state(host)
     for each in state.versions or ():
         variable, tags = _VERSIONS.get(each.program, ("", ()))
-        wanted = intent.kube_version if each.program == "kubelet" else (cluster.value(host, variable) or "").lstrip("v")
+        wanted = (
+            desired_state.kube_version
+            if each.program == "kubelet"
+            else (cluster.value(host, variable) or "").lstrip("v")
+        )
         is_kubesprays = each.program == "kubelet" or (
-            intent.etcd_deployment_type == "host" and cluster.has_role(host, "etcd")
+            desired_state.etcd_deployment_type == "host" and cluster.has_role(host, "etcd")
             if each.program == "etcd"
-            else intent.container_manager == "containerd" and cluster.has_role(host, "kubernetes")
+            else desired_state.container_manager == "containerd" and cluster.has_role(host, "kubernetes")
         )
         if is_kubesprays and wanted and each.version and each.version != wanted:
             yield Change(each.program, "version", each.version, wanted, "tags" if cluster.leaves_out(*tags) else None)
     for pod in (pod for pod in state.static_pods or () if pod.name in CONTROL_PLANE):
         has = re.search(r":v(\d+\.\d+\.\d+)$", pod.image or "")
-        if has and intent.kube_version and has[1] != intent.kube_version:
+        if has and desired_state.kube_version and has[1] != desired_state.kube_version:
             left_by = "tags" if cluster.leaves_out("control-plane", "master") else None
             yield Change(
                 pod.name,
                 "version",
                 has[1],
-                intent.kube_version,
+                desired_state.kube_version,
                 left_by if rewrites_manifests(cluster, host) else "playbook",
             )
 
@@ -113,9 +117,9 @@ def in_words(change: Change) -> str:
     return f"{change.component} {change.name} from {change.old} to {change.new}"
 
 
-@rule(Proposal, Cluster, uses=[DesiredSettings], check=Check("not-applied"))
+@rule(PlannedRun, Cluster, uses=[DesiredSettings], check=Check("not-applied"))
 def playbook_leaves_the_manifests(
-    proposal: Proposal, cluster: Cluster, desired: list[DesiredSettings]
+    planned_run: PlannedRun, cluster: Cluster, desired: list[DesiredSettings]
 ) -> Iterator[Problem]:
     """A new version under such a playbook, and a new range, have findings of their own."""
     left = {
@@ -125,14 +129,14 @@ def playbook_leaves_the_manifests(
     }
     names = listed([f"{each.component} {each.name}" for each in left], 4)
     for host in dict.fromkeys(host for hosts in left.values() for host in hosts):
-        yield problem(proposal, "manifests-are-not-rewritten", on=host, names=names)
+        yield problem(planned_run, "manifests-are-not-rewritten", on=host, names=names)
 
 
 @rule(Setting, Cluster, check=Check("in-place"))
 def range_would_change(settings: list[Setting], cluster: Cluster) -> Iterator[Problem]:
     for each in settings:
         field, variable, what = _RANGES.get((each.component, each.name), ("", "", ""))
-        wanted = getattr(cluster.intent(each.host), field, None)
+        wanted = getattr(cluster.desired_state(each.host), field, None)
         try:
             old, new = (
                 [ip_network(text.strip(), strict=False) for text in (texts or "").split(",")]
@@ -162,7 +166,7 @@ def range_would_change(settings: list[Setting], cluster: Cluster) -> Iterator[Pr
 @rule(NetworkPlugin, Cluster, check=Check("in-place"))
 def network_plugin_would_change(plugins: list[NetworkPlugin], cluster: Cluster) -> Iterator[Problem]:
     running = {name: each for each in plugins for name, prefix in _DAEMON_SETS.items() if each.name.startswith(prefix)}
-    wanted = cluster.intent(plugins[0].host).network_plugin
+    wanted = cluster.desired_state(plugins[0].host).network_plugin
     if running and wanted in _DAEMON_SETS and wanted not in running:
         has, record = next(iter(running.items()))
         found = problem(record, "network-plugin-cannot-change", on=WHOLE_INVENTORY, has=has, wanted=wanted)
@@ -178,14 +182,16 @@ def _etcd_form(cluster: Cluster, host: str) -> str | None:
     return forms[0] if len(forms) == 1 else None
 
 
-@rule(Proposal, Cluster, check=Check("in-place"))
-def etcd_would_be_deployed_otherwise(proposal: Proposal, cluster: Cluster) -> Iterator[Problem]:
+@rule(PlannedRun, Cluster, check=Check("in-place"))
+def etcd_would_be_deployed_otherwise(planned_run: PlannedRun, cluster: Cluster) -> Iterator[Problem]:
     """Under Docker too, etcd is a unit."""
     for host in cluster.with_role("control_plane") + cluster.with_role("etcd") if cluster.installed else ():
-        has, wanted = _etcd_form(cluster, host), cluster.intent(host).etcd_deployment_type
+        has, wanted = _etcd_form(cluster, host), cluster.desired_state(host).etcd_deployment_type
         if has and wanted and (has == "kubeadm") != (wanted == "kubeadm"):
             runs_as = "a static pod" if has == "kubeadm" else "a systemd unit"
-            yield problem(proposal, "etcd-deployment-cannot-change", on=host, runs_as=runs_as, has=has, wanted=wanted)
+            yield problem(
+                planned_run, "etcd-deployment-cannot-change", on=host, runs_as=runs_as, has=has, wanted=wanted
+            )
 
 
 @rule(Setting, ExpectedMember, Cluster, check=Check("in-place"))
@@ -208,8 +214,8 @@ def etcd_member_would_move(
             yield problem(each, "etcd-member-moved", moved=each.host, has=has, wanted=wanted[0])
 
 
-@rule(Proposal, Cluster, check=Check("in-place"))
-def new_node_is_listed_first(proposal: Proposal, cluster: Cluster) -> Iterator[Problem]:
+@rule(PlannedRun, Cluster, check=Check("in-place"))
+def new_node_is_listed_first(planned_run: PlannedRun, cluster: Cluster) -> Iterator[Problem]:
     """Kubespray makes the CA on the first host of the group, if that has none."""
 
     def is_in_the_cluster(host: str, role: str) -> bool:
@@ -217,11 +223,11 @@ def new_node_is_listed_first(proposal: Proposal, cluster: Cluster) -> Iterator[P
         if role == "etcd":
             return any(unit.name == "etcd" for unit in state.units or ()) or _etcd_form(cluster, host) is not None
         has_manifest = any(pod.name == "kube-apiserver" for pod in state.static_pods or ())
-        return has_manifest or any(each.path.endswith("/admin.conf") for each in state.authorities or ())
+        return has_manifest or any(each.path.endswith("/admin.conf") for each in state.trusted_cas or ())
 
     for role, group in (("control_plane", "kube_control_plane"), ("etcd", "etcd")) if cluster.installed else ():
         first, *others = cluster.with_role(role) or [""]
         older = [host for host in others if is_in_the_cluster(host, role)]
         is_read = first in cluster.read_as_root and cluster.is_complete(first, "unit", "static_pod")
         if older and is_read and role in cluster.hosts[first].leads and not is_in_the_cluster(first, role):
-            yield problem(proposal, "new-node-is-first", on=first, word=group, older=older[0])
+            yield problem(planned_run, "new-node-is-first", on=first, word=group, older=older[0])

@@ -74,7 +74,7 @@ def _is_for_the_service(dial: Dial, cluster: Cluster, api: Service | None) -> bo
         return False
     if api and api.addresses:
         return dial.address in api.addresses
-    if subnets := cluster.intent(dial.seen.host or "").service_subnet:
+    if subnets := cluster.desired_state(dial.seen.host or "").service_subnet:
         return any(within(dial.address, subnet) for subnet in subnets.split(","))
     return bool(_FIRST_OF_A_RANGE.fullmatch(dial.address))
 

@@ -45,7 +45,7 @@ def node_cannot_be_reached(logins: list[Login], signatures: SignatureSet, cluste
     may_be_gone = cluster.playbook in ("remove_node", "recover_control_plane")
     for each in logins:
         if each.ssh_error and _is_to_be_wiped(each.host, cluster):
-            address = cluster.intent(each.host).address if cluster.has_role(each.host, "etcd") else None
+            address = cluster.desired_state(each.host).address if cluster.has_role(each.host, "etcd") else None
             yield problem(each, "node-to-remove-is-down", member_address=address)
         elif each.ssh_error:
             cause = _in_ansibles_words(each, each.ssh_error, signatures, "login-fails")

@@ -26,7 +26,7 @@ _IMAGES = {"crio": "/var/lib/containers", "docker": "/var/lib/docker"}
 
 def _binaries(cluster: Cluster, host: str) -> list[str]:
     """The directories from which the run starts what it installs. The first is bin_dir."""
-    own = cluster.intent(host).bin_dir or cluster.value(host, "bin_dir", "/usr/local/bin") or ""
+    own = cluster.desired_state(host).bin_dir or cluster.value(host, "bin_dir", "/usr/local/bin") or ""
     return [own, *["/opt/cni/bin"] * cluster.has_role(host, "kubernetes")]
 
 
@@ -35,7 +35,7 @@ def _data(cluster: Cluster, host: str) -> dict[str | None, str]:
     data = {"/etc/systemd/system": "", cluster.value(host, "local_release_dir", "/tmp"): ""}
     if cluster.has_role(host, "kubernetes"):
         images = cluster.value(host, "containerd_storage_dir", "/var/lib/containerd")
-        data |= {_IMAGES.get(cluster.intent(host).container_manager or "", images): "runtime"}
+        data |= {_IMAGES.get(cluster.desired_state(host).container_manager or "", images): "runtime"}
         data |= {"/var/lib/kubelet": "kubelet", "/etc/cni": ""}
         data[cluster.value(host, "kube_config_dir", "/etc/kubernetes")] = ""
     if cluster.has_role(host, "etcd"):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..facts.records import Dial, DialOutcome, Setting
 from ..knowledge.signatures import conclude
 from ..model.cluster import Cluster
-from ..model.planned import Held
+from ..model.planned import Cached
 from ..model.state import StaticPod, Unit
 from .claims import Problem, doubted, problem
 from .rule import Check, rule
@@ -59,9 +59,9 @@ def old_data_names_strangers(dials: list[Dial], settings: list[Setting], cluster
             yield Problem(dial.seen, meaning, (setting.seen.evidence,), inferred=True)
 
 
-@rule(Held, Cluster, uses=[Unit, StaticPod], check=Check("etcd-data"))
+@rule(Cached, Cluster, uses=[Unit, StaticPod], check=Check("etcd-data"))
 def etcd_data_has_no_member(
-    held: list[Held], cluster: Cluster, units: list[Unit], pods: list[StaticPod]
+    held: list[Cached], cluster: Cluster, units: list[Unit], pods: list[StaticPod]
 ) -> Iterator[Problem]:
     members, units_known = cluster.with_role("etcd"), {each.host for each in units}
     running = {each.host for each in units if each.name == "etcd"} | {each.host for each in pods if each.name == "etcd"}

@@ -41,7 +41,7 @@ def _rejected(record: Flag | Setting, version: str | None, **values: Any) -> Ite
 def flag_has_been_removed(cluster: Cluster, planned: list[Flag], settings: list[Setting]) -> Iterator[Problem]:
     """As the inventory asks for it, or else as the node has it."""
     for flag in planned:
-        for found in _rejected(flag, cluster.intent(flag.host).kube_version, variable=flag.variable):
+        for found in _rejected(flag, cluster.desired_state(flag.host).kube_version, variable=flag.variable):
             yield doubted(found, found.doubt or not_applied(flag, cluster))
     told = {(each.host, each.component, f"--{each.name}") for each in planned}
     for each in settings:

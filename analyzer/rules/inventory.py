@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..model.cluster import Cluster, within
-from ..model.planned import InventoryHost, Proposal
+from ..model.planned import InventoryHost, PlannedRun
 from ..model.state import Address, Route, Variable
 from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, first_that_holds, problem
@@ -69,10 +69,10 @@ def host_has_no_address(hosts: list[InventoryHost], routes: list[Route], cluster
 @rule(InventoryHost, Cluster, check=Check("ranges"))
 def address_is_in_a_cluster_range(hosts: list[InventoryHost], cluster: Cluster) -> Iterator[Problem]:
     for each in hosts:
-        intent = cluster.intent(each.name)
+        desired_state = cluster.desired_state(each.name)
         for variable, ranges in (
-            ("kube_service_addresses", intent.service_subnet),
-            ("kube_pods_subnet", intent.pod_subnet),
+            ("kube_service_addresses", desired_state.service_subnet),
+            ("kube_pods_subnet", desired_state.pod_subnet),
         ):
             for network in (network for network in (ranges or "").split(",") if within(each.address, network)):
                 name = variable + "_ipv6" * (":" in network)
@@ -91,7 +91,7 @@ def etcd_listens_elsewhere(addresses: list[Address], cluster: Cluster) -> Iterat
     """An `access_ip` that is not the node's own is forwarded to it by NAT."""
     for each in addresses:
         own, dialled = cluster.value(each.host, "ip"), cluster.value(each.host, "access_ip")
-        on_host = cluster.intent(each.host).etcd_deployment_type in ("host", "docker")
+        on_host = cluster.desired_state(each.host).etcd_deployment_type in ("host", "docker")
         if own and own != dialled == each.address and on_host and cluster.has_role(each.host, "etcd"):
             cause = problem(each, "etcd-access-ip-mismatch", breaks="etcd", member=each.host, address=dialled, own=own)
             overridden = cluster.value(each.host, "etcd_address") or cluster.value(each.host, "etcd_access_address")
@@ -110,7 +110,7 @@ def cluster_dns_would_loop(variables: list[Variable], cluster: Cluster) -> Itera
             yield doubted(cause, "CoreDNS may pick one of the other servers" if len(own) < len(servers) else None)
 
 
-@rule(Proposal, check=Check("groups"))
-def no_host_is_a_worker(proposal: Proposal) -> Iterator[Problem]:
-    if "kube_node" not in proposal.groups and (others := sorted(set(proposal.groups) - _KNOWN_GROUPS)):
-        yield problem(proposal, "kube-node-is-empty", on=WHOLE_INVENTORY, groups=listed(others))
+@rule(PlannedRun, check=Check("groups"))
+def no_host_is_a_worker(planned_run: PlannedRun) -> Iterator[Problem]:
+    if "kube_node" not in planned_run.groups and (others := sorted(set(planned_run.groups) - _KNOWN_GROUPS)):
+        yield problem(planned_run, "kube-node-is-empty", on=WHOLE_INVENTORY, groups=listed(others))

@@ -26,7 +26,7 @@ def cgroup_drivers_differ(cluster: Cluster, logged: list[Setting], back_offs: li
             named = [each for each in state.settings or () if each.name == "cgroupDriver"]  # type: ignore[misc]
             systemd = cluster.setting(host, "containerd", "SystemdCgroup") if version and version < (2, 0) else None
         runtime = {"true": "systemd", "false": "cgroupfs"}.get((systemd or "").lower())
-        for each in named if runtime and cluster.intent(host).container_manager == "containerd" else ():
+        for each in named if runtime and cluster.desired_state(host).container_manager == "containerd" else ():
             if each.value in {"systemd", "cgroupfs"} - {runtime}:
                 breaks = "kube-apiserver" if cluster.has_role(host, "control_plane") else "cni"
                 drivers = f"cgroup drivers, {each.value} and {runtime}"

@@ -54,7 +54,7 @@ def swap_is_on(memories: list[Memory], cluster: Cluster) -> Iterator[Problem]:
 @rule(Cgroups, Cluster, check=Check("cgroups"))
 def cgroups_are_unfit(all_cgroups: list[Cgroups], cluster: Cluster) -> Iterator[Problem]:
     for each in (each for each in all_cgroups if cluster.has_role(each.host, "kubernetes")):
-        too_old = each.version == 1 and (minor_of(cluster.intent(each.host).kube_version) or (0, 0)) >= (1, 35)
+        too_old = each.version == 1 and (minor_of(cluster.desired_state(each.host).kube_version) or (0, 0)) >= (1, 35)
         if too_old and _kubelet_refuses(cluster, each.host, "kubelet_fail_cgroup_v1", "failCgroupV1"):
             yield problem(each, "cgroup-v1", breaks="kubelet", focus="version")
         if missing := [name for name in _CONTROLLERS if name not in each.controllers]:
@@ -87,7 +87,7 @@ def package_manager_is_locked(locks: list[PackageLock], task: FailedTask | None)
 def kubelet_has_a_proxy(proxies: list[Proxy], cluster: Cluster) -> Iterator[Problem]:
     """Kubespray writes the runtime's proxy, but never one for the kubelet. Go sends nothing local through a proxy."""
     for each in (each for each in proxies if each.used_by == "kubelet" and each.https_proxy):
-        own = [one.server for one in cluster.state(each.host).authorities or () if one.path.endswith("/kubelet.conf")]
+        own = [one.server for one in cluster.state(each.host).trusted_cas or () if one.path.endswith("/kubelet.conf")]
         called: list[str | None] = [split_url(server).hostname for server in own if server]
         servers = called or [cluster.hosts[host].address for host in cluster.with_role("control_plane")]
         exceptions = ["localhost", "127.0.0.0/8", "::1", *(entry.strip() for entry in (each.no_proxy or "").split(","))]

@@ -32,7 +32,7 @@ def _needed(probes: Sequence[Probe], cluster: Cluster, goal: Goal) -> Iterator[P
 
 def _is_for_pods(probe: Probe, cluster: Cluster) -> bool:
     """Behind a load balancer a kubelet need not reach each API server, but the Service address leads pods to them."""
-    return probe.purpose == "apiserver" and bool(cluster.intent(probe.host).balancer)
+    return probe.purpose == "apiserver" and bool(cluster.desired_state(probe.host).balancer)
 
 
 def _went_to_access_ip(probe: Probe, cluster: Cluster) -> bool:
@@ -86,7 +86,11 @@ def path_is_blocked(
     for probe in _needed(probes, cluster, goal):
         if probe.peer not in peers or probe.outcome not in (*_BLOCKED, "refused"):
             continue
-        caller, peer, source = cluster.state(probe.host), cluster.state(probe.peer), cluster.intent(probe.host).address
+        caller, peer, source = (
+            cluster.state(probe.host),
+            cluster.state(probe.peer),
+            cluster.desired_state(probe.host).address,
+        )
         stop = _stopping_rule(probe, source, caller, peer)
         if probe.outcome == "refused":
             listens = any(each.port == probe.port for each in peer.listeners or ())

@@ -57,7 +57,7 @@ _LOST = (DialOutcome.TIMEOUT, DialOutcome.NO_ROUTE)
 _DNS_PORT = 53
 _STARTING_SECONDS = 45
 _NO_BGP_SESSION = "calico-bgp-not-established"
-# A run may mend the plugin, and never a firewall whose rule a probe has run into.
+# A run may fix the plugin, and never a firewall whose rule a probe has run into.
 _CHECK = Check("pod-network", only_warns="cni", blocks_on=("tunnel-port-closed", "pod-traffic-not-forwarded"))
 
 
@@ -77,12 +77,14 @@ def _in_use(state: NodeState) -> list[Transport]:
 
 
 def _transports(cluster: Cluster, host: str) -> list[Transport]:
-    return _in_use(cluster.state(host)) or list(_BY_PLUGIN.get(cluster.intent(host).network_plugin or "", ())[:1])
+    return _in_use(cluster.state(host)) or list(
+        _BY_PLUGIN.get(cluster.desired_state(host).network_plugin or "", ())[:1]
+    )
 
 
 def _own_address(cluster: Cluster, host: str) -> tuple[str | None, str | None]:
     """With its interface. The inventory's may be a floating one."""
-    wanted, state = cluster.intent(host).address, cluster.state(host)
+    wanted, state = cluster.desired_state(host).address, cluster.state(host)
     default = next((each.interface for each in state.routes or () if each.destination.endswith("/0")), None)
     own = sorted(state.addresses or (), key=lambda each: (each.address != wanted, each.interface != default))
     return (own[0].address, own[0].interface) if own else (wanted, None)
@@ -101,7 +103,7 @@ def _closed(cluster: Cluster, transport: Transport, sender: str, receiver: str) 
 
 def _pod_address(cluster: Cluster, host: str) -> str | None:
     """One that a pod there could have."""
-    subnet = (cluster.intent(host).pod_subnet or "").partition(",")[0]
+    subnet = (cluster.desired_state(host).pod_subnet or "").partition(",")[0]
     own = next((each.address for each in cluster.state(host).addresses or () if within(each.address, subnet)), None)
     try:
         return str(ip_address(own or ip_network(subnet, strict=False).network_address) + 2)
@@ -122,7 +124,7 @@ def _not_forwarded(cluster: Cluster, probe: PodProbe, target: ClusterPod) -> Bar
     at_the_far_end = barrier(cluster.state(peer), arriving) if peer != probe.host else None
     stop = at_the_far_end or (barrier(cluster.state(probe.host), leaving) if probe.source else None)
     # These plugins add rules that accept their pods' packets before the policy is reached.
-    accepted = cluster.intent(peer).network_plugin in _BY_PLUGIN
+    accepted = cluster.desired_state(peer).network_plugin in _BY_PLUGIN
     return None if stop and stop.rule.policy and stop.rule.tool != "nft" and accepted else stop
 
 
@@ -159,7 +161,7 @@ def _why_traffic_is_lost(probe: PodProbe, cluster: Cluster, network: PodNetwork)
                 name = "tunnel-port-closed" if stop.certain else "tunnel-port-seems-closed"
                 found.append((stop, name, {"port": transport, "tunnel": transport.name}))
         if stop := _not_forwarded(cluster, probe, target):
-            found.append((stop, "pod-traffic-not-forwarded", {"subnet": cluster.intent(probe.host).pod_subnet}))
+            found.append((stop, "pod-traffic-not-forwarded", {"subnet": cluster.desired_state(probe.host).pod_subnet}))
         if any(stop.certain for stop, _, _ in found):
             break
     if not found:
@@ -201,7 +203,7 @@ def pod_network_fails_its_probes(
         if probe.outcome == "untrusted-certificate":
             yield _fault(probe, "api-service-untrusted")
         elif to_api and (stop := _api_closed_to_pods(probe, cluster)):
-            values: dict[str, Any] = {"subnet": cluster.intent(host).pod_subnet, **_about(stop, cluster)}
+            values: dict[str, Any] = {"subnet": cluster.desired_state(host).pod_subnet, **_about(stop, cluster)}
             yield _fault(probe, "api-closed-to-pods", stop.rule, focus=stop.rule.rule, **values)
         elif to_api:
             yield from [_fault(probe, "api-service-unreachable")] if allowed or not probe.source else []
@@ -236,13 +238,13 @@ def pod_network_is_cut_where_nothing_probed_it(
         for each in dials
         if served and each.port == _DNS_PORT and each.outcome in _LOST and each.seen.current
         if (cluster.run.ended or 0) - (each.seen.since or inf) > _STARTING_SECONDS
-        if within(each.address, (cluster.intent(hosts[0]).service_subnet or "").partition(",")[0])
+        if within(each.address, (cluster.desired_state(hosts[0]).service_subnet or "").partition(",")[0])
     ]
     awaits_bgp = [each for each in lines if each.current and each.match and each.match.signature.id == _NO_BGP_SESSION]
     explained = False
     for sender, host in zip([hosts[-1], *hosts], hosts, strict=False):
         in_use = [_BGP] if awaits_bgp else _in_use(cluster.state(host))
-        possible = in_use or _BY_PLUGIN.get(cluster.intent(host).network_plugin or "", ())
+        possible = in_use or _BY_PLUGIN.get(cluster.desired_state(host).network_plugin or "", ())
         stops = [(each, _closed(cluster, each, sender, host)) for each in possible]
         transport, stop = next((each for each in (stops if in_use else stops[:1]) if each[1]), (None, None))
         if not (transport and stop):
@@ -270,7 +272,7 @@ def pod_network_is_cut_where_nothing_probed_it(
 @rule(Sysctl, Cluster, Goal)
 def node_does_not_forward(sysctls: list[Sysctl], cluster: Cluster, goal: Goal) -> Iterator[Problem]:
     for each in sysctls if goal.finished and goal.network else ():
-        on_ipv4 = ":" not in (cluster.intent(each.host).address or ":")
+        on_ipv4 = ":" not in (cluster.desired_state(each.host).address or ":")
         joined = each.host in goal.joined or cluster.state(each.host).pod_probes
         if (each.name, each.value) == ("net.ipv4.ip_forward", "0") and on_ipv4 and joined:
             yield problem(each, "forwarding-is-off", breaks="cni", down=True, focus=each.name, node=each.host)

@@ -24,7 +24,7 @@ def _ports(cluster: Cluster, host: str) -> dict[int, str]:
         ports |= dict.fromkeys((2379, 2380), "etcd")
     if cluster.has_role(host, "kubernetes"):
         ports[10250] = "kubelet"
-    endpoint = split_url(cluster.intent(host).api_endpoint or "")
+    endpoint = split_url(cluster.desired_state(host).api_endpoint or "")
     if cluster.has_role(host, "control_plane"):
         port = cluster.value(host, "kube_apiserver_port", "6443") or cluster.setting(
             host, "kube-apiserver", "--secure-port"

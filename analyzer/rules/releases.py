@@ -13,7 +13,7 @@ from ..knowledge.kubespray.defaults import series_that_dropped
 from ..knowledge.kubespray.releases import NameKind, removal_of
 from ..knowledge.kubespray.versions import Span, Version
 from ..knowledge.signatures.signature import Step
-from ..model.planned import EarlierRelease, IssueSettings, Proposal, UnreadVariable
+from ..model.planned import EarlierRelease, IssueSettings, PlannedRun, UnreadVariable
 from ..model.record import Record
 from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, meaning_of, problem
@@ -46,22 +46,22 @@ def leftovers(variables: list[UnreadVariable]) -> list[str]:
     return [each.name for each in variables if is_harmless(each, variables) and not (each.in_sample or each.like)]
 
 
-@rule(UnreadVariable, Proposal, uses=[EarlierRelease], check=Check("typos", always=True))
+@rule(UnreadVariable, PlannedRun, uses=[EarlierRelease], check=Check("typos", always=True))
 def variable_looks_misspelt(
-    variables: list[UnreadVariable], proposal: Proposal, earlier: list[EarlierRelease]
+    variables: list[UnreadVariable], planned_run: PlannedRun, earlier: list[EarlierRelease]
 ) -> Iterator[Problem]:
-    release = Version.parse(proposal.release or "")
+    release = Version.parse(planned_run.release or "")
     for each in variables:
         if each.like and not _removal(each.name, release, earlier):
             yield problem(each, "variable-is-unread", on=WHOLE_INVENTORY, variable=each.name, like=each.like)
 
 
-@rule(UnreadVariable, Proposal, uses=[EarlierRelease], check=Check("no-effect"))
+@rule(UnreadVariable, PlannedRun, uses=[EarlierRelease], check=Check("no-effect"))
 def variable_is_never_read(
-    variables: list[UnreadVariable], proposal: Proposal, earlier: list[EarlierRelease]
+    variables: list[UnreadVariable], planned_run: PlannedRun, earlier: list[EarlierRelease]
 ) -> Iterator[Problem]:
     """One with a name of the user's own kind is probably for a playbook of theirs."""
-    release = Version.parse(proposal.release or "")
+    release = Version.parse(planned_run.release or "")
     unread = [
         each
         for each in variables
@@ -75,9 +75,9 @@ def variable_is_never_read(
         yield problem(unread[0], "variables-are-never-read", on=WHOLE_INVENTORY, **values)
 
 
-@rule(Proposal, uses=[UnreadVariable, EarlierRelease], check=Check("removed-names", always=True))
+@rule(PlannedRun, uses=[UnreadVariable, EarlierRelease], check=Check("removed-names", always=True))
 def name_has_been_removed(
-    run: Proposal, variables: list[UnreadVariable], earlier: list[EarlierRelease]
+    run: PlannedRun, variables: list[UnreadVariable], earlier: list[EarlierRelease]
 ) -> Iterator[Problem]:
     """One that kubespray refuses is named by its own assert."""
     release = Version.parse(run.release or "")
@@ -98,9 +98,9 @@ def name_has_been_removed(
             yield replace(cause, meaning=replace(meaning, signature=signature))
 
 
-@rule(IssueSettings, Proposal, check=Check("known-issues"))
-def settings_meet_a_known_issue(met: list[IssueSettings], proposal: Proposal) -> Iterator[Problem]:
-    release = Version.parse(proposal.release or "")
+@rule(IssueSettings, PlannedRun, check=Check("known-issues"))
+def settings_meet_a_known_issue(met: list[IssueSettings], planned_run: PlannedRun) -> Iterator[Problem]:
+    release = Version.parse(planned_run.release or "")
     issues = {issue.id: issue for issue in load_known_issues()}
     for each in met:
         if release and (issue := issues.get(each.issue)) and issue.affects(span := Span(release, release)):

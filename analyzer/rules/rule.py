@@ -10,11 +10,11 @@ from ..facts.records import Facts, FailedTask, Goal
 from ..facts.undefined import Extent
 from ..knowledge.signatures import SignatureSet
 from ..model.cluster import Cluster
-from ..model.planned import Proposal
+from ..model.planned import PlannedRun
 from .claims import Claim, Problem, doubted
 
 Function = Callable[..., Iterable[Claim]]
-_SINGLE = (Cluster, Goal, FailedTask, Extent, Proposal, SignatureSet)
+_SINGLE = (Cluster, Goal, FailedTask, Extent, PlannedRun, SignatureSet)
 
 
 class Check(NamedTuple):

@@ -23,12 +23,12 @@ def _is_current(cluster: Cluster, host: str) -> bool:
 
 
 def _is_used(unit: Unit, cluster: Cluster) -> bool:
-    intent = cluster.intent(unit.host)
+    desired_state = cluster.desired_state(unit.host)
     if cluster.state(unit.host).pasted:
         return component_of(unit.name).id in components()
     if unit.name == "etcd":
-        return unit.host in cluster.read and intent.etcd_deployment_type != "kubeadm"
-    return unit.name in ("kubelet", intent.container_manager)
+        return unit.host in cluster.read and desired_state.etcd_deployment_type != "kubeadm"
+    return unit.name in ("kubelet", desired_state.container_manager)
 
 
 @rule(Unit, Cluster, Goal, uses=[ClusterNode, FailedTask], check=Check("cluster-health", only_warns="unknown"))
@@ -52,7 +52,7 @@ def service_is_down(
                 yield outage(unit, place, "service-is-inactive", unit.active, **values)
             continue
         # Until kubeadm has given it the cluster's CA, a kubelet exits every 10 s by design.
-        begun = is_a_node or state.pasted or (not cluster.planned and (unit.name != "kubelet" or state.authorities))
+        begun = is_a_node or state.pasted or (not cluster.planned and (unit.name != "kubelet" or state.trusted_cas))
         if not (begun and _is_current(cluster, unit.host)):
             continue
         young = unit.seconds_in_state is not None and unit.seconds_in_state < _UP_SECONDS

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..facts.records import FailedTask
 from ..model.cluster import Cluster
-from ..model.planned import Held, Supply
+from ..model.planned import Cached, Download
 from ..model.state import HostsEntry, Probe
 from ..model.urls import split_url
 from ..regexes import regex
@@ -38,9 +38,11 @@ _MAY_PASS = ("stalled", "closed", "tls-failed")
 _NOT_CONNECTED = ("name-not-found", "lookup-failed", "no-route", "prohibited", "refused", "timeout")
 
 
-def _tries(probes: Sequence[Probe], task: FailedTask | None, supplies: Sequence[Supply] = ()) -> list[list[Probe]]:
+def _tries(probes: Sequence[Probe], task: FailedTask | None, downloads: Sequence[Download] = ()) -> list[list[Probe]]:
     """For each host and each file or image that it wants, the probes of its sources in the order of trying."""
-    wanted = {(host, task.subject) for host in task.hosts} if task else {(each.host, each.subject) for each in supplies}
+    wanted = (
+        {(host, task.subject) for host in task.hosts} if task else {(each.host, each.subject) for each in downloads}
+    )
     tries = defaultdict(list)
     for probe in probes:
         if probe.subject and (probe.host, probe.subject) in wanted:
@@ -89,46 +91,46 @@ def _misleading_entry(probe: Probe, cluster: Cluster) -> HostsEntry | None:
     return entry if entry and any(lacking) else None
 
 
-@rule(Probe, Cluster, uses=[FailedTask, Supply, Held], check=Check("downloads"))
+@rule(Probe, Cluster, uses=[FailedTask, Download, Cached], check=Check("downloads"))
 def source_fails(
-    probes: list[Probe], cluster: Cluster, task: FailedTask | None, supplies: list[Supply], held: list[Held]
+    probes: list[Probe], cluster: Cluster, task: FailedTask | None, downloads: list[Download], held: list[Cached]
 ) -> Iterator[Problem]:
-    planned = {(each.host, each.subject): each for each in supplies}
+    planned = {(each.host, each.subject): each for each in downloads}
     has = defaultdict(set)
     for each in held:
         has[each.host].add(each.subject)
-    for own in _tries(probes, task, supplies):
+    for own in _tries(probes, task, downloads):
         if any(probe.outcome in ("ok", "not-tried") for probe in own):
             continue
-        supply = planned.get((own[0].host, own[0].subject))
-        found = _why_it_fails(replace(own[0], variable=supply.variable) if supply else own[0], cluster, task)
-        if found and supply:
+        download = planned.get((own[0].host, own[0].subject))
+        found = _why_it_fails(replace(own[0], variable=download.variable) if download else own[0], cluster, task)
+        if found and download:
             # A resolver that knows no server is one fault.
             server = "" if all(each.outcome in _NOT_CONNECTED[:2] for each in own) else split_url(own[0].target).netloc
-            variables = "" if found.supports else " ".join([*supply.bases, supply.variable])
+            variables = "" if found.supports else " ".join([*download.bases, download.variable])
             found = with_values(found, variables=variables, apart=server)
-            found = doubted(found, _why_the_run_may_pass(supply, own, cluster, has[supply.host]))
+            found = doubted(found, _why_the_run_may_pass(download, own, cluster, has[download.host]))
         yield from filter(None, [found])
 
 
-def _why_the_run_may_pass(supply: Supply, own: list[Probe], cluster: Cluster, has: set[str]) -> str | None:
-    host, state = supply.host, cluster.state(supply.host)
+def _why_the_run_may_pass(download: Download, own: list[Probe], cluster: Cluster, has: set[str]) -> str | None:
+    host, state = download.host, cluster.state(download.host)
     outcomes, statuses = {probe.outcome for probe in own}, {probe.http_status or 0 for probe in own}
     connected = {(each.address, each.port) for each in state.probes or () if each.outcome not in _NOT_CONNECTED}
     rewrites_resolver = cluster.value(host, "resolvconf_mode") == "host_resolvconf" and (
         cluster.value(host, "nameservers") or cluster.value(host, "upstream_dns_servers")
     )
     reasons = {
-        "it is there already, and is fetched only if it differs": (supply.path or supply.subject) in has,
-        supply.doubt: supply.doubt,
-        "the node may have it already": supply.type == "image" and not cluster.is_complete(host, "images", "held"),
+        "it is there already, and is fetched only if it differs": (download.path or download.subject) in has,
+        download.doubt: download.doubt,
+        "the node may have it already": download.type == "image" and not cluster.is_complete(host, "images", "held"),
         "scale.yml fetches little on the control plane": cluster.playbook == "scale"
         and cluster.has_role(host, "control_plane"),
         "the run's tags may leave that out": cluster.leaves_out("download", "container-engine"),
         "kubespray tries again": not outcomes.isdisjoint(_MAY_PASS)
         or any(status == 429 or status >= 500 for status in statuses)
         or any(each.outcome == "timeout" and (each.address, each.port) in connected for each in own),
-        "the run may have a login that the probe lacks": statuses & {401, 403} and not supply.login,
+        "the run may have a login that the probe lacks": statuses & {401, 403} and not download.login,
         "kubespray adds name servers first": outcomes & set(_NOT_CONNECTED[:2])
         and rewrites_resolver
         and not own[0].from_controller,

@@ -184,7 +184,7 @@ def part_of_the_cluster_is_gone(
     for part in _CONTROL_PLANE if any(name.startswith("kube-apiserver-") for name in static) else ():
         if not any(name.startswith(f"{part}-") for name in static):
             yield outage(api, Place(api.host, part), "control-plane-pod-missing", name=part)
-    plugin = cluster.intent(api.host).network_plugin
+    plugin = cluster.desired_state(api.host).network_plugin
     is_ready = any(node.ready for node in state.nodes or ())
     if plugin in _WITH_A_DAEMON_SET and is_ready and not state.network_plugins and not cluster.planned:
         left = next(iter(cluster.state(api.host).cni_configs or ()), api)

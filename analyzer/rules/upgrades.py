@@ -9,7 +9,7 @@ from ..facts.records import ClusterNode, FailedTask
 from ..knowledge.removed_flags import minor_of
 from ..model.cluster import Cluster
 from ..model.cluster_state import Api
-from ..model.planned import Proposal
+from ..model.planned import PlannedRun
 from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
@@ -18,8 +18,8 @@ UPGRADE = "upgrade_cluster"
 _TOLERATED = {"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
 
 
-@rule(Proposal, Cluster, uses=[Api], check=Check("cluster-exists"))
-def there_is_no_cluster(proposal: Proposal, cluster: Cluster, apis: list[Api]) -> Iterator[Problem]:
+@rule(PlannedRun, Cluster, uses=[Api], check=Check("cluster-exists"))
+def there_is_no_cluster(planned_run: PlannedRun, cluster: Cluster, apis: list[Api]) -> Iterator[Problem]:
     control_plane = cluster.with_role("control_plane")
     if cluster.playbook not in (UPGRADE, "scale") or not control_plane:
         return
@@ -28,14 +28,14 @@ def there_is_no_cluster(proposal: Proposal, cluster: Cluster, apis: list[Api]) -
         unasked = {api.host for api in apis} < set(control_plane)
         yield doubted(cause, "not every control plane node was asked" if unasked else None)
     elif not cluster.installed and set(control_plane) <= cluster.read_as_root:
-        yield problem(proposal, "nothing-is-installed", on=WHOLE_INVENTORY)
+        yield problem(planned_run, "nothing-is-installed", on=WHOLE_INVENTORY)
 
 
 @rule(ClusterNode, Cluster, check=Check("version-step"))
 def version_step_is_wrong(nodes: list[ClusterNode], cluster: Cluster) -> Iterator[Problem]:
     for each in nodes:
         host = each.place.host or ""
-        version = cluster.intent(host).kube_version
+        version = cluster.desired_state(host).kube_version
         has, wanted = minor_of(each.node.version), minor_of(version)
         if not (has and wanted and has != wanted and cluster.has_role(host, "control_plane")):
             continue

@@ -12,7 +12,7 @@ from ..knowledge.kubespray.route import Leg, known_ranges, route, series_with
 from ..knowledge.kubespray.versions import Version
 from ..knowledge.removed_flags import minor_of
 from ..model.cluster import Cluster
-from ..model.planned import DefaultsInUse, EarlierRelease, MissingChecksum, Proposal
+from ..model.planned import DefaultsInUse, EarlierRelease, MissingChecksum, PlannedRun
 from .claims import WHOLE_INVENTORY, Problem, problem
 from .rule import Check, rule
 
@@ -34,11 +34,14 @@ def _in_words(legs: list[Leg]) -> str:
     return ", ".join(map(str, legs)).replace("Kubernetes ", "").replace("with ", "with Kubernetes ", 1)
 
 
-@rule(MissingChecksum, Proposal, uses=[EarlierRelease], check=Check("checksums"))
+@rule(MissingChecksum, PlannedRun, uses=[EarlierRelease], check=Check("checksums"))
 def version_has_no_checksum(
-    missing: list[MissingChecksum], proposal: Proposal, earlier: list[EarlierRelease]
+    missing: list[MissingChecksum], planned_run: PlannedRun, earlier: list[EarlierRelease]
 ) -> Iterator[Problem]:
-    release, ranges = Version.parse(proposal.release or ""), known_ranges() | dict(*(each.ranges for each in earlier))
+    release, ranges = (
+        Version.parse(planned_run.release or ""),
+        known_ranges() | dict(*(each.ranges for each in earlier)),
+    )
     for each in missing:
         prefixed = re.match(r"v\d", each.version) and not any(name.startswith("v") for name in each.listed)
         name = "setting-version-has-a-v" if prefixed else "checksum-is-missing"
@@ -56,31 +59,31 @@ def version_has_no_checksum(
             yield problem(each, name, on=host, **values, listed=", ".join(each.listed) or None)
 
 
-def route_from(earlier: EarlierRelease, proposal: Proposal, cluster: Cluster) -> str:
-    first, release = Version.parse(earlier.release), Version.parse(proposal.release or "")
-    versions = (minor_of(cluster.intent(host).kube_version) for host in cluster.with_role("control_plane"))
+def route_from(earlier: EarlierRelease, planned_run: PlannedRun, cluster: Cluster) -> str:
+    first, release = Version.parse(earlier.release), Version.parse(planned_run.release or "")
+    versions = (minor_of(cluster.desired_state(host).kube_version) for host in cluster.with_role("control_plane"))
     wanted = next((each[1] for each in versions if each), None)
     ranges = known_ranges() | dict(earlier.ranges)
     return _in_words(route(first.minor, running_minor(cluster), release, wanted, ranges)) if first and release else ""
 
 
-@rule(EarlierRelease, Proposal, Cluster, check=Check("release-step"))
-def release_is_skipped(earlier: list[EarlierRelease], proposal: Proposal, cluster: Cluster) -> Iterator[Problem]:
+@rule(EarlierRelease, PlannedRun, Cluster, check=Check("release-step"))
+def release_is_skipped(earlier: list[EarlierRelease], planned_run: PlannedRun, cluster: Cluster) -> Iterator[Problem]:
     """The cluster's version shows a skip only if the release before this one cannot have installed it."""
-    first, release = Version.parse(earlier[0].release), Version.parse(proposal.release or "")
+    first, release = Version.parse(earlier[0].release), Version.parse(planned_run.release or "")
     if not (first and release) or release.minor - first.minor < 2:
         return
     having = series_with(running_minor(cluster) or 0, known_ranges() | dict(earlier[0].ranges))
     if earlier[0].source != "cluster" or max(having, default=0) < release.minor - 1:
         values: dict[str, Any] = {
             "earlier": earlier[0].release + _HOW_KNOWN[earlier[0].source],
-            "release": proposal.release,
+            "release": planned_run.release,
         }
         yield problem(
-            proposal,
+            planned_run,
             "release-is-skipped",
             on=WHOLE_INVENTORY,
-            route=route_from(earlier[0], proposal, cluster),
+            route=route_from(earlier[0], planned_run, cluster),
             **values,
         )
 

@@ -111,7 +111,7 @@ def _names_in_state(run: Run) -> Iterator[str]:
     texts: list[str | None] = []
     for state in run.states.values():
         texts += [state.system.hostname] if state.system else []
-        texts += [state.intent.node_name, state.intent.balancer] if state.intent else []
+        texts += [state.desired_state.node_name, state.desired_state.balancer] if state.desired_state else []
         texts += [probe.target for probe in state.probes or ()]
         texts += [name for each in state.hosts_entries or () for name in each.names]
         texts += [name for each in state.certificates or () for name in each.names]

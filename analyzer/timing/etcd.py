@@ -14,7 +14,7 @@ from ..model.tasks import is_task
 from ..wording import duration, listed
 from . import patterns
 from .intervals import Interval, covered_seconds, merged
-from .log_search import Sighting, sightings
+from .log_search import LoggedTime, logged_times
 from .results import Reason
 from .steps import Kind, Step, costs_by_role
 
@@ -49,7 +49,7 @@ def etcd_reasons(run: Run, steps: Sequence[Step], floor: float) -> list[Reason]:
     guessed = {stream.file for stream in run.streams if not stream.times_trusted}
     warnings = [
         each
-        for each in sightings(streams, _read_sign)
+        for each in logged_times(streams, _read_sign)
         if _in_run(run, each.evidence.time) or each.evidence.file in guessed
     ]
     requests = [each for each in run.slow_requests if _in_run(run, each.time) or each.file in guessed]
@@ -78,7 +78,7 @@ def etcd_reasons(run: Run, steps: Sequence[Step], floor: float) -> list[Reason]:
     return [reason]
 
 
-def _mattered(finding: Finding, proof: list[Sighting], stalls: list[Interval], steps: Sequence[Step]) -> bool:
+def _mattered(finding: Finding, proof: list[LoggedTime], stalls: list[Interval], steps: Sequence[Step]) -> bool:
     """On a busy machine etcd complains along with everything else, without being what the run waits for."""
     run_seconds = sum(step.seconds for step in steps)
     return (
@@ -125,9 +125,9 @@ def _is_slow(stalls: Sequence[Interval]) -> bool:
 
 
 def _reason(
-    warnings: list[Sighting], requests: list[SlowRequest], stalls: list[Interval], steps: Sequence[Step], floor: float
+    warnings: list[LoggedTime], requests: list[SlowRequest], stalls: list[Interval], steps: Sequence[Step], floor: float
 ) -> Reason:
-    by_sign: dict[str, list[Sighting]] = {}
+    by_sign: dict[str, list[LoggedTime]] = {}
     for warning in sorted(warnings, key=lambda warning: -warning.seconds):
         by_sign.setdefault(warning.name, []).append(warning)
     signs = [by_sign[name] for name in dict.fromkeys(sign.name for sign in patterns.ETCD_SIGNS) if name in by_sign]

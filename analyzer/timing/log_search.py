@@ -12,7 +12,7 @@ from ..model.findings import Evidence
 from ..model.run import LogMessage, LogStream
 
 
-class Sighting(NamedTuple):
+class LoggedTime(NamedTuple):
     name: str
     seconds: float
     evidence: Evidence
@@ -21,7 +21,7 @@ class Sighting(NamedTuple):
 Reader = Callable[[LogMessage], tuple[str, re.Match[str]] | None]
 
 
-def sightings(streams: Iterable[LogStream], read: Reader) -> Iterator[Sighting]:
+def logged_times(streams: Iterable[LogStream], read: Reader) -> Iterator[LoggedTime]:
     """`read` names what a message is about, with a match whose group "time" is a Go duration."""
     for stream in streams:
         wanted = [number for number, message in enumerate(stream.messages) if read(message)]
@@ -32,4 +32,4 @@ def sightings(streams: Iterable[LogStream], read: Reader) -> Iterator[Sighting]:
                 time = None if math.isnan(stream.times[row]) else stream.times[row]
                 line = stream.lines[row]
                 evidence = Evidence(stream.file, line, stream.host, message.text, match[0], stream.component, time)
-                yield Sighting(name, go_seconds(match["time"]), evidence)
+                yield LoggedTime(name, go_seconds(match["time"]), evidence)

@@ -11,7 +11,7 @@ from ..model.run import LogMessage, Run
 from ..wording import duration, listed
 from . import patterns
 from .intervals import Interval, covered_seconds
-from .log_search import Reader, Sighting, sightings
+from .log_search import LoggedTime, Reader, logged_times
 from .results import Reason
 from .steps import Kind, Step
 
@@ -29,13 +29,14 @@ def pod_reasons(run: Run, steps: Sequence[Step], floor: float) -> list[Reason]:
         stream for stream in run.streams if component_of(stream.component).id in PULL_IMAGES and stream.times_trusted
     ]
     pulls = [
-        (each, (end - each.seconds, end)) for each, end in _timed(sightings(streams, _reader(*patterns.IMAGE_PULLED)))
+        (each, (end - each.seconds, end))
+        for each, end in _timed(logged_times(streams, _reader(*patterns.IMAGE_PULLED)))
     ]
     kubelets = [stream for stream in streams if stream.component == "kubelet"]
     # The kubelet repeats the line all through a back-off, so each stands for the few seconds before it.
     back_offs = [
         (each, (end - LEAST_SECONDS, end))
-        for each, end in _timed(sightings(kubelets, _reader(*patterns.CRASH_BACK_OFF)))
+        for each, end in _timed(logged_times(kubelets, _reader(*patterns.CRASH_BACK_OFF)))
     ]
     reasons = []
     for step in long_steps:
@@ -60,11 +61,11 @@ def _reader(word: str, pattern: re.Pattern[str]) -> Reader:
     return read
 
 
-def _timed(seen: Iterable[Sighting]) -> list[tuple[Sighting, float]]:
+def _timed(seen: Iterable[LoggedTime]) -> list[tuple[LoggedTime, float]]:
     return [(each, each.evidence.time) for each in seen if each.evidence.time is not None]
 
 
-def _during(step: Step, seen: Sequence[tuple[Sighting, Interval]]) -> tuple[list[Sighting], float]:
+def _during(step: Step, seen: Sequence[tuple[LoggedTime, Interval]]) -> tuple[list[LoggedTime], float]:
     """What ended on the task's hosts while it ran, the longest first, and how much of the task that covers."""
     start = step.task.started or 0.0
     hosts = {None, *(result.delegate or result.host for result in step.task.results)}
@@ -75,11 +76,11 @@ def _during(step: Step, seen: Sequence[tuple[Sighting, Interval]]) -> tuple[list
     return sorted((each for each, _ in inside), key=lambda each: -each.seconds), seconds
 
 
-def _names(seen: Sequence[Sighting]) -> list[str]:
+def _names(seen: Sequence[LoggedTime]) -> list[str]:
     return list(dict.fromkeys(each.name for each in seen))
 
 
-def _reason(kind: str, step: Step, seen: list[Sighting], seconds: float, what: str, advice: str) -> Reason:
+def _reason(kind: str, step: Step, seen: list[LoggedTime], seconds: float, what: str, advice: str) -> Reason:
     task = step.task
     summary = f'"{task.label}" took {duration(step.seconds)}; for {duration(seconds)} of it {what}.'
     hosts = sorted({each.evidence.host for each in seen if each.evidence.host})

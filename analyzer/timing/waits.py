@@ -176,7 +176,7 @@ def _waiting(step: Step, part: Part, seconds: float, executions: int) -> Reason:
 
 def _what_it_said(step: Step, result: HostResult) -> Evidence:
     error = next((attempt.error for attempt in result.attempts if attempt.error), result.error)
-    said = _last_words(error).strip() if error else ""
+    said = _last_line(error).strip() if error else ""
     if not (error and said):
         return step.evidence(f"took {duration(step.seconds)}", result)
     return Evidence(
@@ -189,7 +189,7 @@ def _what_it_said(step: Step, result: HostResult) -> Evidence:
     )
 
 
-def _last_words(error: TaskError) -> str:
+def _last_line(error: TaskError) -> str:
     """The line of the task's error that tells of the wait."""
     if error.rc in KILLED and (printed := error.stdout.strip()):
         lines = printed.splitlines()

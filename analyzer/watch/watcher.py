@@ -145,7 +145,7 @@ class Watcher:
             self._show(self._terminal.wrap(text, len("spraylens: "), "spraylens:"))
 
     def _diagnose(self, wait: Wait) -> Diagnosis | None:
-        gc.collect()  # the last look's logs are held in cycles, and would otherwise lie beside this one's
+        gc.collect()  # the last poll's logs are held in cycles, and would otherwise lie beside this one's
         try:
             run = load_run([str(self._run_dir)], ReadOptions(thin=True))
         except (InputError, OSError):

@@ -149,7 +149,7 @@ class ActionModule(StateAction):
         for host in (each["name"] for each in hosts if each["chosen"]):
             self._store_failure(host)
         playbook = self._variables.sources.playbook
-        proposal = record(
+        planned_run = record(
             "proposal",
             playbook=playbook.name,
             checkout=checkout and str(checkout),
@@ -163,7 +163,7 @@ class ActionModule(StateAction):
             may_set_anything=playbook.may_set_anything,
         )
         places = self._places()
-        records = [proposal, *hosts]
+        records = [planned_run, *hosts]
         records += [*missing_requirements(checkout), *self._reviewed(checkout, chosen, places)] if checkout else []
         (self._directory / CONTROLLER).mkdir(mode=0o700, exist_ok=True)
         stored_places(self._directory).write_text(json.dumps(places.to_record()), encoding="ascii")

@@ -17,7 +17,7 @@ from ..plugin_utils.run_details import run_named
 from ..plugin_utils.runs import RunError, log_window
 from ..plugin_utils.settings.fetched import store_settings
 
-# A line reaches the journal or a pod's file a little after the time that it is stamped with.
+# A line reaches the journal or a pod's file a little after the time that it is timestamped with.
 _RESUME_OVERLAP = 10
 _SMALLEST_CAP = 4096
 _JSON_EXPANSION = 6  # a control code becomes \u0000
@@ -64,7 +64,7 @@ class ActionModule(NodeAction):
             facts = _facts(answer)
             if refusal:
                 facts["read_until"] = None  # so that a later fetch with more rights starts from the beginning
-            # A clock is often put right after a failed run, and the logs were stamped with the wrong one.
+            # A clock is often put right after a failed run, and the logs were timestamped with the wrong one.
             if clock and not (earlier.get("clock") and until is not None and time.time() > until):
                 facts["clock"] = {"offset_s": round(clock.offset, 6), "uncertainty_s": round(clock.uncertainty, 6)}
             return logs.store(answer, facts, refusal)

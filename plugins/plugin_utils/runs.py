@@ -17,7 +17,7 @@ _SECONDS_BEFORE = 300
 _SECONDS_AFTER = 120
 _SECONDS_WITHOUT_A_TRACE = 86400
 _LONGEST_EVENT = 2 * 1024 * 1024
-_STAMP_IN_ID = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)[-T_]?(\d\d)-?(\d\d)-?(\d\d)")
+_TIMESTAMP_IN_ID = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)[-T_]?(\d\d)-?(\d\d)-?(\d\d)")
 
 
 class RunError(Exception):
@@ -64,7 +64,7 @@ def find_run(
 
 def id_of(run: Path) -> str:
     """A directory that the user renamed has no id."""
-    return run.name if _STAMP_IN_ID.match(run.name) else ""
+    return run.name if _TIMESTAMP_IN_ID.match(run.name) else ""
 
 
 def _may_be_of(cluster: str, run: Path, name_of: Callable[[Path], str] | None) -> bool:
@@ -89,12 +89,12 @@ def _is_run(path: Path) -> bool:
 
 
 def _age(run: Path) -> tuple[float, float, str]:
-    """A later fetch changes a directory's own time, so the stamp in the id comes first."""
+    """A later fetch changes a directory's own time, so the timestamp in the id comes first."""
     trace = run / TRACE_NAME
     modified = (trace if trace.exists() else run).stat().st_mtime
-    if stamp := _STAMP_IN_ID.match(run.name):
+    if timestamp := _TIMESTAMP_IN_ID.match(run.name):
         try:
-            started = datetime.strptime("".join(stamp.groups()), "%Y%m%d%H%M%S").replace(tzinfo=timezone.utc)
+            started = datetime.strptime("".join(timestamp.groups()), "%Y%m%d%H%M%S").replace(tzinfo=timezone.utc)
         except ValueError:
             return modified, modified, run.name
         return started.timestamp(), modified, run.name

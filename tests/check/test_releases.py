@@ -13,8 +13,8 @@ from ansible_collections.spraylens.kubespray.analyzer.readers.state.collected im
 from tests.check.stored import StoredSite
 
 
-def findings(tmp_path, capsys, proposal, values, *arguments):
-    changes = [("controller", "proposal", proposal), ("controller", "defaults_in_use", {"values": values})]
+def findings(tmp_path, capsys, planned_run, values, *arguments):
+    changes = [("controller", "proposal", planned_run), ("controller", "defaults_in_use", {"values": values})]
     StoredSite(changes).write(tmp_path / "saved")
     main(["check", "--format=json", "--skip=cluster-exists", f"--load={tmp_path / 'saved'}", *arguments])
     return [
@@ -60,9 +60,9 @@ def test_releases_that_were_never_seen_are_read_from_git(tmp_path, capsys):
         )
         for command in ["add", "."], ["commit", "-qm", "a"], ["tag", f"v2.{series}.0"]:
             subprocess.run([*git, *command], check=True)
-    proposal = {"checkout": str(tmp_path / "clone"), "release": "2.92.0"}
+    planned_run = {"checkout": str(tmp_path / "clone"), "release": "2.92.0"}
     found = {
-        each[0]: each[1:] for each in findings(tmp_path, capsys, proposal, ['mode="new"', "same=1"], "--from=2.90")
+        each[0]: each[1:] for each in findings(tmp_path, capsys, planned_run, ['mode="new"', "same=1"], "--from=2.90")
     }
     assert found["changed-defaults"][1].endswith('mode: "old"')
     assert "2.91 with Kubernetes 1.34, 2.92 with 1.34" in found["release-step"][1]

@@ -31,7 +31,7 @@ class Install:
         self.journals = defaultdict(list)
         self.now = self.last_length = 0
 
-    def _stamp(self):
+    def _timestamp(self):
         moment = (START + timedelta(seconds=self.now)).strftime("%A %d %B %Y  %H:%M:%S +0000")
         last, total = timedelta(seconds=self.last_length), timedelta(seconds=self.now)
         self.console.append(f"{moment} ({last}.000)       {total}.000 ******")
@@ -39,7 +39,7 @@ class Install:
     def task(self, label, seconds, fails=None, then="failed", delegate=None):
         """`fails` maps hosts to their stderr. `then` is failed, rescued or ignored."""
         self.console += ["", f"TASK [{label}] " + "*" * 10]
-        self._stamp()
+        self._timestamp()
         for host, counts in self.counts.items():
             if counts["failed"]:
                 continue
@@ -73,16 +73,18 @@ class Install:
         return self
 
     def _journal(self, host, unit, second, text):
-        stamp = (START + timedelta(seconds=second)).strftime("%Y-%m-%dT%H:%M:%S+0000")
-        self.journals[host, unit].append((second, f"{stamp} {host} {text}"))
+        timestamp = (START + timedelta(seconds=second)).strftime("%Y-%m-%dT%H:%M:%S+0000")
+        self.journals[host, unit].append((second, f"{timestamp} {host} {text}"))
 
-    def state(self, host, *lines, **intent):
+    def state(self, host, *lines, **desired_state):
         """What the host says when it is asked, after the run."""
         header = {"format": "spraylens-state", "version": 1, "host": host, "time": START.timestamp() + 1000}
-        intent = line("intent", address=ADDRESSES[host], container_manager="containerd", **intent)
+        desired_state = line("intent", address=ADDRESSES[host], container_manager="containerd", **desired_state)
         path = self.directory / "logs" / host / "state.jsonl"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("".join(json.dumps(each) + "\n" for each in (header, intent, *lines, line("end", known=[]))))
+        path.write_text(
+            "".join(json.dumps(each) + "\n" for each in (header, desired_state, *lines, line("end", known=[])))
+        )
         return self
 
     def write(self):
@@ -91,7 +93,7 @@ class Install:
             names = ("ok", "changed", "unreachable", "failed", "skipped", "rescued", "ignored")
             recap.append(f"{host} : " + " ".join(f"{name}={counts[name]}" for name in names))
         self.console += [*recap, ""]
-        self._stamp()
+        self._timestamp()
         self.directory.mkdir(exist_ok=True)
         (self.directory / "console.log").write_text("\n".join(self.console) + "\n")
         for (host, unit), records in self.journals.items():

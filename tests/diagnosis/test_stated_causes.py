@@ -122,8 +122,8 @@ def test_a_plugin_that_waits_for_the_service_address_until_it_is_killed(tmp_path
     plugin = line("workload", type="DaemonSet", namespace="kube-system", name=pod[:-6], wanted=2, ready=1)
     without = [] if has_proxy else [("pod", "kube-proxy-a"), ("pod", "kube-proxy-b")]
     install.state("a", *cluster(crashing, plugin, without=without)).state("b", service_subnet="10.233.0.0/18")
-    stamp = install.journals["b", "kubelet"][0][1].partition("+")[0]
-    waiting = f"{stamp}.0Z stdout F {stamp} [INFO][9] startup/startup.go 571: Hit error={DIAL}\n"
+    timestamp = install.journals["b", "kubelet"][0][1].partition("+")[0]
+    waiting = f"{timestamp}.0Z stdout F {timestamp} [INFO][9] startup/startup.go 571: Hit error={DIAL}\n"
     written({f"logs/b/pods/kube-system_{pod}_1a/{container}/4.log": waiting}, tmp_path)
     diagnosis = install.report()["diagnosis"]
     assert (diagnosis["category"], diagnosis["signature"]) == ("cni", signature)

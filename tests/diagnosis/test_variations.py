@@ -12,7 +12,7 @@ from .inputs import RECORDINGS, TESTS, files_of, report_on, report_on_recording,
 
 each_recording = pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
 CONFIDENCE = {"low": 0, "medium": 1, "high": 2}
-STAMP = re.compile(r"^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d+)([+-]\d\d):?(\d\d)(?= \S+ \S+\[\d+\]: )", re.MULTILINE)
+TIMESTAMP = re.compile(r"^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d+)([+-]\d\d):?(\d\d)(?= \S+ \S+\[\d+\]: )", re.MULTILINE)
 COMPLAINT = re.compile(r'\]: (?:[EW]\d{4} |\{"level":"warn"|time="[^"]+" level=(?:warn|error))')
 
 
@@ -32,7 +32,7 @@ def in_another_zone(text, minutes):
         moment = moment.astimezone(timezone(timedelta(minutes=minutes)))
         return f"{moment:%Y-%m-%dT%H:%M:%S}{found[2]}{moment:%z}"
 
-    return STAMP.sub(restamp, text)
+    return TIMESTAMP.sub(restamp, text)
 
 
 @each_recording
@@ -56,9 +56,9 @@ def healthy_complaints(log):
 
 
 def with_noise(text, complaints, chance):
-    """Each goes between two routine lines of the program, under the first one's stamp."""
+    """Each goes between two routine lines of the program, under the first one's timestamp."""
     lines = text.splitlines()
-    calm = [bool(STAMP.match(line)) and not COMPLAINT.search(line) and " systemd[" not in line for line in lines]
+    calm = [bool(TIMESTAMP.match(line)) and not COMPLAINT.search(line) and " systemd[" not in line for line in lines]
     gaps = [number for number in range(1, len(lines) - 5) if all(calm[number - 1 : number + 5])]
     for number in sorted(chance.sample(gaps, min(len(gaps), 15 * bool(complaints))), reverse=True):
         lines.insert(number, f"{lines[number - 1].split(']: ', 1)[0]}]: {chance.choice(complaints)}")

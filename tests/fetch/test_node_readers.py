@@ -11,7 +11,7 @@ import pytest
 from ansible_collections.spraylens.kubespray.plugins.module_utils.logs import journal as log_journal
 from ansible_collections.spraylens.kubespray.plugins.module_utils.logs.files import read_plain, read_pods
 from ansible_collections.spraylens.kubespray.plugins.module_utils.logs.source import GAP, MAX_LINE_BYTES, Request
-from ansible_collections.spraylens.kubespray.plugins.module_utils.logs.stamps import stamp_of
+from ansible_collections.spraylens.kubespray.plugins.module_utils.logs.timestamps import timestamp_of
 from ansible_collections.spraylens.kubespray.plugins.module_utils.node_identity import addresses, time_zone_name
 from ansible_collections.spraylens.kubespray.plugins.modules.node_logs import PODS, read_units
 
@@ -200,7 +200,7 @@ def test_out_of_time_a_file_still_gives_its_end(tmp_path):
     assert "no time" in source.problem
 
 
-def test_a_file_without_stamps_is_read_whole_and_a_huge_line_is_cut(tmp_path):
+def test_a_file_without_timestamps_is_read_whole_and_a_huge_line_is_cut(tmp_path):
     write_file(tmp_path, "opt/app.log", "one\n" + "x" * 3_000_000 + "\nthree")
     [source] = read_plain(request(tmp_path), "/opt/*.log")
     assert last_words(source) == ["one", "cut]", "three"]
@@ -220,8 +220,8 @@ def test_a_file_without_stamps_is_read_whole_and_a_huge_line_is_cut(tmp_path):
         ("Error: unknown flag", None),
     ],
 )
-def test_stamps(line, expected):
-    assert stamp_of(line.encode(), T + 60) == expected
+def test_timestamps(line, expected):
+    assert timestamp_of(line.encode(), T + 60) == expected
 
 
 def test_zone_and_addresses(tmp_path, monkeypatch):

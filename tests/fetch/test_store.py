@@ -67,7 +67,7 @@ def test_a_change_of_time_zone_makes_no_duplicates():
     assert merge_logs(log(1), shifted, NOW) == log(1) + shifted.splitlines(keepends=True)[1]
 
 
-def test_continuation_lines_and_unstamped_files_merge():
+def test_continuation_lines_and_without_timestamp_files_merge():
     assert merge_logs(log(2) + "  more\n", log(1, 2) + "  more\n" + log(3), NOW) == log(1, 2) + "  more\n" + log(3)
     assert merge_logs("a\nb\n", "b\nc\n", NOW) == "a\nb\nc\n"
 

@@ -10,7 +10,14 @@ from ansible_collections.spraylens.kubespray.analyzer.readers.installer import l
 from .reading import HERE, fixture, read, result, task, troubles
 
 ALL = sorted(path.name for path in (HERE / "consoles").iterdir())
-STAMPED = ["2.16-hidden.log", "2.16-logpath.log", "2.18-shown.log", "2.18-vvv.log", "2.18-yaml.log", "2.22-hidden.log"]
+TIMESTAMPED = [
+    "2.16-hidden.log",
+    "2.16-logpath.log",
+    "2.18-shown.log",
+    "2.18-vvv.log",
+    "2.18-yaml.log",
+    "2.22-hidden.log",
+]
 TROUBLES = [
     ("Probe a module", "node1", "ignored"),
     ("Check ports [tcp]", "node2", "ignored"),
@@ -47,7 +54,7 @@ def test_every_format_gives_the_same_run(name):
     assert run.coverage[0].lines_not_understood <= 2  # a warning of Python's
 
 
-@pytest.mark.parametrize("name", STAMPED)
+@pytest.mark.parametrize("name", TIMESTAMPED)
 def test_task_times_match_the_closing_list(name):
     run = read(console(name))
     listed = re.findall(r"(\w+ : .*?) -+ (\d+\.\d\d)s", console(name))
@@ -122,7 +129,7 @@ def test_saved_forms_give_the_same_run(name, saved):
         "Thứ sáu 11 Tháng 10 2024",
     ],
 )
-def test_stamps_in_any_language(date):
+def test_timestamps_in_any_language(date):
     run = read(f"""
         {date}  10:12:34 +0300 (0:00:00.011)       0:01:00.000 ***
         TASK [etcd : Start] ***
@@ -169,7 +176,7 @@ def test_log_path_gives_times_without_profile_tasks():
     assert 2 < task(run, "Wait for health").duration < run.duration
 
 
-def test_log_path_times_take_the_zone_of_the_stamps():
+def test_log_path_times_take_the_zone_of_the_timestamps():
     run = read(console("2.16-logpath.log").replace("+0000", "+0530"))
     assert result(run, "Wait for health", "node2").ended == pytest.approx(task(run, "Wait for health").ended, abs=1)
 
@@ -185,7 +192,7 @@ def test_of_many_runs_the_last_is_taken_and_any_can_be_picked():
         read(text, 4)
 
 
-def test_a_run_that_was_killed_ends_where_the_stamps_start_again():
+def test_a_run_that_was_killed_ends_where_the_timestamps_start_again():
     text = console("2.18-shown.log")
     both = text.partition("TASK [etcd : Wait")[0] + text
     assert (read(both, 1).status, troubles(read(both, 2))) == ("incomplete", TROUBLES)

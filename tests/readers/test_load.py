@@ -15,8 +15,8 @@ TRACE = Path(__file__).parents[2] / "examples" / "failed" / "trace.jsonl"
 def as_journal_json(journal):
     lines = []
     for line in journal.splitlines():
-        stamp, host, sender, message = line.split(" ", 3)
-        microseconds = round(datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%S.%f%z").timestamp() * 1e6)
+        timestamp, host, sender, message = line.split(" ", 3)
+        microseconds = round(datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S.%f%z").timestamp() * 1e6)
         fields = {"_HOSTNAME": host, "SYSLOG_IDENTIFIER": sender.partition("[")[0], "MESSAGE": message}
         lines.append(json.dumps({"__REALTIME_TIMESTAMP": str(microseconds), **fields}))
     return "\n".join(lines)

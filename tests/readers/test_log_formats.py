@@ -215,9 +215,14 @@ I0314 08:00:06.000000 1 trace.go:236] Trace[15]: "Reflector ListAndWatch" name:x
 
 def test_the_audit_log_gives_slow_and_denied_requests(tmp_path):
     def event(verb, code, ended, **more):
-        stamps = {"requestReceivedTimestamp": "2025-03-14T08:00:00Z", "stageTimestamp": f"2025-03-14T08:00:{ended}Z"}
+        timestamps = {
+            "requestReceivedTimestamp": "2025-03-14T08:00:00Z",
+            "stageTimestamp": f"2025-03-14T08:00:{ended}Z",
+        }
         request = {"auditID": "a", "stage": "ResponseComplete", "verb": verb, "requestURI": "/api/v1/nodes"}
-        return json.dumps({**request, **stamps, "user": {"username": "u"}, "responseStatus": {"code": code}, **more})
+        return json.dumps(
+            {**request, **timestamps, "user": {"username": "u"}, "responseStatus": {"code": code}, **more}
+        )
 
     slow = event("create", 201, "02.0", annotations={"apiserver.latency.k8s.io/etcd": "1.75s"})
     run = read_file(tmp_path, "\n".join([event("get", 403, "00.1"), event("watch", 200, "50.0"), slow]))

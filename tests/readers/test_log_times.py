@@ -7,15 +7,15 @@ from ansible_collections.spraylens.kubespray.analyzer.readers.load import load_r
 from .logs import CONSOLE, read_file, read_folder, times, utc, write
 
 
-def kubelet(*stamps):
-    return "".join(f"{stamp} node1 kubelet[7]: line {number}\n" for number, stamp in enumerate(stamps))
+def kubelet(*timestamps):
+    return "".join(f"{timestamp} node1 kubelet[7]: line {number}\n" for number, timestamp in enumerate(timestamps))
 
 
-def containerd(*stamps):
-    return "".join(f'{outer} node1 containerd[5]: time="{inner}" level=info msg="x"\n' for outer, inner in stamps)
+def containerd(*timestamps):
+    return "".join(f'{outer} node1 containerd[5]: time="{inner}" level=info msg="x"\n' for outer, inner in timestamps)
 
 
-def test_a_zoned_stamp_on_the_same_host_gives_year_and_zone(tmp_path):
+def test_a_zoned_timestamp_on_the_same_host_gives_year_and_zone(tmp_path):
     files = {"a": kubelet("Mar 14 01:30:00"), "b": containerd(("Mar 14 01:29:00", "2021-03-13T19:59:00.4Z"))}
     run = read_folder(tmp_path, files)
     assert times(run) == ["2021-03-13 20:00:00"]
@@ -25,8 +25,8 @@ def test_a_zoned_stamp_on_the_same_host_gives_year_and_zone(tmp_path):
 
 
 def test_the_runs_window_gives_year_and_zone(tmp_path):
-    for stamp in ("Mar 14 09:00:20", "Mar 14 08:00:20"):  # the controller's zone, and UTC
-        run = read_folder(tmp_path, {"console": CONSOLE, "a": kubelet(stamp)})
+    for timestamp in ("Mar 14 09:00:20", "Mar 14 08:00:20"):  # the controller's zone, and UTC
+        run = read_folder(tmp_path, {"console": CONSOLE, "a": kubelet(timestamp)})
         assert times(run) == ["2025-03-14 08:00:20"]
         assert run.streams[0].times_trusted
 
@@ -93,7 +93,7 @@ def test_clocks_going_back_in_a_named_zone(tmp_path):
     assert [time[11:] for time in times(run)] == ["00:58:00", "01:01:00", "01:59:00", "02:01:00"]
 
 
-def test_clocks_going_forward_as_the_hosts_other_stamps_show(tmp_path):
+def test_clocks_going_forward_as_the_hosts_other_timestamps_show(tmp_path):
     shown = containerd(("Mar 30 01:50:00", "2025-03-30T00:50:00Z"), ("Mar 30 03:10:00", "2025-03-30T01:10:00Z"))
     run = read_file(tmp_path, shown + kubelet("Mar 30 01:59:00", "Mar 30 03:01:00"))
     assert times(run) == ["2025-03-30 00:59:00", "2025-03-30 01:01:00"]

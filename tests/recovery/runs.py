@@ -67,9 +67,9 @@ class Trace:
 
     def log(self, host, component, text):
         """A line of the last task's time, and the exit that follows it."""
-        stamp = datetime.fromtimestamp(1e9 + len(self.events) - 3, timezone.utc).isoformat()
+        timestamp = datetime.fromtimestamp(1e9 + len(self.events) - 3, timezone.utc).isoformat()
         lines = [f"{component}[1]: {text}", f"systemd[1]: {component}.service: Failed with result 'exit-code'."]
-        self.logs[f"logs/{host}/{component}.log"] = "".join(f"{stamp} {host} {each}\n" for each in lines)
+        self.logs[f"logs/{host}/{component}.log"] = "".join(f"{timestamp} {host} {each}\n" for each in lines)
         return self
 
     def exit(self, code, seconds=2):

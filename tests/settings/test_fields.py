@@ -38,8 +38,8 @@ def ran(label):
     return lambda install: install.task(label, 5)
 
 
-def state(*lines, **intent):
-    return lambda install: install.state("a", *lines, **intent)
+def state(*lines, **desired_state):
+    return lambda install: install.state("a", *lines, **desired_state)
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_the_state_holds_the_node_and_what_was_meant_for_it(failed_download):
     run = failed_download.loaded()
     assert list(run.states) == ["node1"], "a host in none of kubespray's groups is no node"
     state = run.states["node1"]
-    assert (state.intent.kube_version, state.intent.api_endpoint) == ("1.34.3", "https://127.0.0.1:6443")
+    assert (state.desired_state.kube_version, state.desired_state.api_endpoint) == ("1.34.3", "https://127.0.0.1:6443")
     assert state.system.hostname == "node1" and abs(state.clock.ahead_seconds) <= state.clock.uncertainty_seconds + 0.01
     assert (NODE_ADDRESS, 24, "eth0") in [(each.address, each.prefix, each.interface) for each in state.addresses]
     assert state.units is None and "unit" in [gap.about for gap in state.gaps]

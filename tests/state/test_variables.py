@@ -73,9 +73,12 @@ class Wrapped(Project):
     def variables(self):
         """Those that are known, and why each of the others is not."""
         lines = [json.loads(line) for line in self.stored("state.jsonl").splitlines()[1:]]
-        intent = next(line for line in lines if line["kind"] == "intent")
+        desired_state = next(line for line in lines if line["kind"] == "intent")
         known = {line["name"]: line["value"] for line in lines if line["kind"] == "variable"}
-        known |= {"kube_version": intent.get("kube_version"), "kube_network_plugin": intent.get("network_plugin")}
+        known |= {
+            "kube_version": desired_state.get("kube_version"),
+            "kube_network_plugin": desired_state.get("network_plugin"),
+        }
         return known, {line["name"]: line["why"] for line in lines if line["kind"] == "unknown_variable"}
 
 

@@ -51,8 +51,8 @@ def check(reviewed, tmp_path):
         for host in NODES:
             found += [(host, "unit", {"name": unit, "active": "active"}) for unit in ("kubelet", "etcd")]
             found += [has("kubelet", "maxPods", "110", host), has("kubelet", "clusterDNS", dns, host), kube_node(host)]
-        proposal = "controller", "proposal", {"checkout": str(reviewed[name]["checkout"])}
-        StoredSite([CA, API, proposal, *found, *changes]).write(tmp_path)
+        planned_run = "controller", "proposal", {"checkout": str(reviewed[name]["checkout"])}
+        StoredSite([CA, API, planned_run, *found, *changes]).write(tmp_path)
         checked = run_checks(read_collected(tmp_path), ["etcd-health"], str)
         return build_check_report(checked, Typed(typed_launch(["ansible-playbook", *typed.split()])))
 

@@ -95,7 +95,7 @@ class IssueMatch(Match):
 
     def summary(self, host: str | None = None, component: str | None = None) -> str:
         verb = "is" if self.issue.certainty == "sure" else "looks like"
-        return f"{self.problem(host, component)} This {verb} {self._standing}."
+        return f"{self.problem(host, component)} This {verb} {self._description}."
 
     def next_steps(self, host: str | None = None, component: str | None = None) -> list[str]:
         issue, workaround = self.issue, self.workaround(host, component)
@@ -110,12 +110,12 @@ class IssueMatch(Match):
         workaround = " ".join(self.workaround(host, component))
         where = f' in the task "{self.issue.assumed_task}"' if self.issue.assumed_task else ""
         return (
-            f"Or this may be {self._standing}, which gives the same error{where}. {self.problem(host, component)} "
+            f"Or this may be {self._description}, which gives the same error{where}. {self.problem(host, component)} "
             f"If that fits: {workaround} See {self.issue.url}"
         )
 
     @property
-    def _standing(self) -> str:
+    def _description(self) -> str:
         issue = self.issue
         what = f"a known {'bug' if self.signature.category == BUG else 'issue'}"
         affected = issue.affected

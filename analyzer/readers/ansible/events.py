@@ -1,4 +1,4 @@
-"""Turns a console's lines into events: banners, stamps, results with the lines that belong to them, and so on."""
+"""Turns a console's lines into events: banners, timestamps, results with the lines that belong to them, and so on."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from ...regexes import regex
 from .dialects import in_default_words
 from .payload import Payload, unescape
 from .prefixes import PROMPT, unprefixed
-from .stamps import ProfileStamp, parse_stamp
+from .timestamps import ProfileTimestamp, parse_timestamp
 
 
 class Kind(Enum):
     COMMAND = auto()  # the command line, or the version banner of -vv
     PLAY = auto()
     TASK = auto()
-    STAMP = auto()
+    TIMESTAMP = auto()
     RESULT = auto()
     RETRY = auto()
     IGNORING = auto()
@@ -51,7 +51,7 @@ class Event:
     name: str = ""  # of a play, task or host
     text: str = ""  # the rest of the line
     body: list[str] = field(default_factory=list)  # the lines after it that belong to it
-    stamp: ProfileStamp | None = None
+    timestamp: ProfileTimestamp | None = None
     logged: float | None = None  # log_path's time, with the wall clock read as UTC
     process: str = ""
     structured: Structured | None = None
@@ -227,8 +227,8 @@ class _Scanner:
         return self._extent not in (_Extent.NONE, _Extent.SECTIONS)
 
     def _recognise(self, text: str, number: int) -> Event | None:
-        if "(" in text and ":" in text[-200:] and text[-1] in "*0123456789" and (stamp := parse_stamp(text)):
-            return Event(Kind.STAMP, number, stamp=stamp)
+        if "(" in text and ":" in text[-200:] and text[-1] in "*0123456789" and (timestamp := parse_timestamp(text)):
+            return Event(Kind.TIMESTAMP, number, timestamp=timestamp)
         bare = text if text.startswith("```") and len(text) < 20 else text.lstrip(_MARKUP).rstrip("`")
         if event := self._match(bare.removeprefix("^C").lstrip(), number):
             return event

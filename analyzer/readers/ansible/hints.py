@@ -7,7 +7,7 @@ import math
 from ...model.run import HostResult, Outcome, Task
 from ...model.tasks import is_task
 from ...regexes import regex
-from ..logs.stamps import HOUR, MINUTE, iso_stamp
+from ..logs.timestamps import HOUR, MINUTE, iso_timestamp
 from .payload import Payload
 
 _DELTA = regex(r"(\d{1,6}):(\d\d):(\d\d(?:\.\d{1,6})?)$")
@@ -30,7 +30,7 @@ def note_details(task: Task, result: HostResult, payload: Payload, outcome: Outc
     task.module = task.module or _module_of(payload)
     if found := _DELTA.match(_string(payload, "delta")):
         result.node_seconds = int(found[1]) * HOUR + int(found[2]) * MINUTE + float(found[3])
-    ended = iso_stamp(_string(payload, "end"))[1]
+    ended = iso_timestamp(_string(payload, "end"))[1]
     if not math.isnan(ended):
         result.node_ended = ended
     path = _string(payload, "dest") or _string(payload, "path")

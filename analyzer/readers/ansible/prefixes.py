@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ...regexes import regex
-from ..logs.stamps import iso_stamp
+from ..logs.timestamps import iso_timestamp
 
 LOG_PATH = regex(
     r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}) (?:p=(\d{1,10}) u=\S{0,64} (?:n=\S{1,64} )?[A-Z]{0,8}\| ?"
@@ -24,7 +24,7 @@ def unprefixed(lines: Sequence[str]) -> Iterator[tuple[int, str, float | None, s
     process = ""
     for number, line in enumerate(lines, 1):
         if line[19:20] == "," and (found := LOG_PATH.match(line)):
-            seconds = iso_stamp(found[1])[1]
+            seconds = iso_timestamp(found[1])[1]
             logged = None if math.isnan(seconds) else seconds
             process = found[2] or found[3] or ""
             line = line[found.end() :]

@@ -38,7 +38,7 @@ def _consecutive_runs(events: list[Event]) -> list[list[Event]]:
     last = Event(Kind.UNKNOWN, 0)  # that was a part of the run's progress
     for event in events:
         kind = event.kind
-        restarted = event.stamp is not None and event.stamp.elapsed < elapsed - 1 and not ended
+        restarted = event.timestamp is not None and event.timestamp.elapsed < elapsed - 1 and not ended
         if (
             restarted
             or (ended and kind in _OPENERS)
@@ -58,8 +58,8 @@ def _consecutive_runs(events: list[Event]) -> list[list[Event]]:
         ended = ended or kind in (Kind.RECAP, Kind.RECAP_ROW)
         if kind in _CONTENT:
             stopped = kind is Kind.ERROR
-        if event.stamp:
-            elapsed = event.stamp.elapsed
+        if event.timestamp:
+            elapsed = event.timestamp.elapsed
     return runs
 
 
@@ -70,7 +70,7 @@ def _starts_over(play: str, plays: list[str], last: Event) -> bool:
 
 
 def _take_banners(run: list[Event]) -> list[Event]:
-    """Removes the banners that the next run printed before its first stamp."""
+    """Removes the banners that the next run printed before its first timestamp."""
     start = len(run)
     while start and run[start - 1].kind in (Kind.PLAY, Kind.TASK, Kind.TASK_PATH, Kind.WARNING, Kind.ROUTINE):
         start -= 1

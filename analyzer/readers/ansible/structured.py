@@ -11,7 +11,7 @@ from typing import Any
 from ...inputs.decoding import without_escapes
 from ...regexes import regex
 from ..json_values import ITEM, JsonText, Value, mapping, string
-from ..logs.stamps import iso_stamp
+from ..logs.timestamps import iso_timestamp
 from .events import Event, Kind, Structured, read_events, scan
 
 _CONTAINER = regex(r'\[|\{\s*"(?:(?:global_|custom_)*stats|plays|count|next|previous|results)"')
@@ -40,7 +40,7 @@ def read_structured(lines: Sequence[str]) -> list[Event]:
     rest = list(lines)
     for index in (index for document in documents for index in text.spans[document]):
         rest[index] = ""
-    printed = [event for event in read_events(rest) if event.kind not in (Kind.STAMP, Kind.SLOWEST)]
+    printed = [event for event in read_events(rest) if event.kind not in (Kind.TIMESTAMP, Kind.SLOWEST)]
     groups = reader.finish() + [[event] for event in printed]
     # AWX's pages may be in any order, so what was printed goes by the furthest line read so far.
     furthest, places = 0, []
@@ -230,7 +230,7 @@ class _Reader:
 
     def _add_printed(self) -> None:
         if self._printed:
-            events = [event for event in scan(self._printed) if event.kind not in (Kind.STAMP, Kind.SLOWEST)]
+            events = [event for event in scan(self._printed) if event.kind not in (Kind.TIMESTAMP, Kind.SLOWEST)]
             self._groups += [[_on_one_line(event)] for event in events]
             self._printed = []
 
@@ -251,8 +251,8 @@ def _on_one_line(printed: Event) -> Event:
 
 
 def _moment(time: object) -> float | None:
-    """These stamps are UTC even where they do not say so."""
-    seconds = iso_stamp(string(time))[1]
+    """These timestamps are UTC even where they do not say so."""
+    seconds = iso_timestamp(string(time))[1]
     return None if math.isnan(seconds) else seconds
 
 

@@ -13,7 +13,7 @@ from ...regexes import regex
 from .events import Event, Kind
 from .open_task import FAILURES, OpenTask, Retry, parse_retry
 from .results import split_host
-from .stamps import ProfileStamp
+from .timestamps import ProfileTimestamp
 
 _COLLECTION = regex(r"^[a-z_]\w*\.[a-z_]\w*\.(?=.)")
 _FAILURE_WORDS = ("fatal", "failed", "FAILED", "UNREACHABLE")
@@ -26,23 +26,23 @@ _SOURCE_EXCERPT = regex(r"Origin: |\s{0,9}\d+(?: |$)|\s*\^|<<< caused by >>>|$")
 
 @dataclass(slots=True)
 class Mark:
-    """A stamp and the task that started at it. The run's closing stamp has none."""
+    """A timestamp and the task that started at it. The run's closing timestamp has none."""
 
-    stamp: ProfileStamp
+    timestamp: ProfileTimestamp
     line: int
     logged: float | None
     task: Task | None = None
 
 
 class TaskAssembler:
-    """With skipped hosts hidden, a banner waits for the first result, so its stamp and retries come before it."""
+    """With skipped hosts hidden, a banner waits for the first result, so its timestamp and retries come before it."""
 
     def __init__(self, events: list[Event], file: str) -> None:
         self.tasks: list[Task] = []
         self.marks: list[Mark] = []
         self.interrupted = False
         self._file = file
-        self._stamps_follow_banners = _stamps_follow_banners(events)
+        self._timestamps_follow_banners = _timestamps_follow_banners(events)
         self._labels = {_split_label(event.name)[1]: event.name for event in events if event.kind is Kind.SLOWEST}
         self._masked = _masked_hosts(events)
         self._last_result_line = 0
@@ -59,7 +59,7 @@ class TaskAssembler:
         handlers = {
             Kind.PLAY: self._on_play,
             Kind.TASK: self._on_banner,
-            Kind.STAMP: self._on_stamp,
+            Kind.TIMESTAMP: self._on_timestamp,
             Kind.RESULT: self._on_result,
             Kind.RETRY: self._on_retry,
             Kind.IGNORING: self._on_ignoring,
@@ -91,11 +91,11 @@ class TaskAssembler:
         if self._error and self._error.word != "ERROR!":
             self._error = None
 
-    def _on_stamp(self, event: Event) -> None:
-        assert event.stamp is not None
-        if self.marks and event.stamp.repeats(self.marks[-1].stamp):
+    def _on_timestamp(self, event: Event) -> None:
+        assert event.timestamp is not None
+        if self.marks and event.timestamp.repeats(self.marks[-1].timestamp):
             return
-        mark = Mark(event.stamp, event.line, event.logged)
+        mark = Mark(event.timestamp, event.line, event.logged)
         self.marks.append(mark)
         if self._open and self._open.is_empty and not self._open_has_mark:
             mark.task, self._open_has_mark = self._open.task, True
@@ -169,7 +169,7 @@ class TaskAssembler:
 
     def _start(self, label: str, line: int, logged: float | None) -> OpenTask:
         self._close_open()
-        if self._stamps_follow_banners and label != UNNAMED and not self._early_retries:
+        if self._timestamps_follow_banners and label != UNNAMED and not self._early_retries:
             self._hide_early_mark()
         role, name = _split_label(label)
         task = Task(name, role, (role,) if role else (), self._play, self._early_module, file=self._file, line=line)
@@ -261,10 +261,10 @@ def _masked_hosts(events: list[Event]) -> set[str]:
     }
 
 
-def _stamps_follow_banners(events: list[Event]) -> bool:
-    kinds = [event.kind for event in events if event.kind in (Kind.TASK, Kind.STAMP, Kind.RESULT, Kind.INCLUDED)]
+def _timestamps_follow_banners(events: list[Event]) -> bool:
+    kinds = [event.kind for event in events if event.kind in (Kind.TASK, Kind.TIMESTAMP, Kind.RESULT, Kind.INCLUDED)]
     after_banners = [second for first, second in pairwise(kinds) if first is Kind.TASK]
-    return 2 * after_banners.count(Kind.STAMP) > len(after_banners)
+    return 2 * after_banners.count(Kind.TIMESTAMP) > len(after_banners)
 
 
 def _without_source(error: Event) -> str:

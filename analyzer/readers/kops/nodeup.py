@@ -33,7 +33,7 @@ def read_nodeup(lines: list[Line], file: str) -> list[Run]:
     succeeded = max(succeeded, waves.last_line if waves.finished else 0)
     errors = [line for line in own if line.number > succeeded and _gave_up(line)][-1:]
     if errors or (waves.is_stuck and succeeded < waves.last_line + 1):
-        said = errors + waves.standing_errors
+        said = errors + waves.unresolved_errors
         if not run.tasks or waves.finished:
             run.tasks.append(step_task("nodeup", said[0], file, host))
         result = run.tasks[-1].results[0]

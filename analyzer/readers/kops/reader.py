@@ -50,7 +50,7 @@ def _read_command(lines: list[Line], file: str) -> Run | None:
     if len(times) > 1:
         run.started, run.ended = times[0], max(times)
     else:
-        run.notes.append("Timing is unavailable: this output of kops has no time stamps.")
+        run.notes.append("Timing is unavailable: this output of kops has no timestamps.")
     run.tasks = sorted(waves.tasks("") + _steps(lines, file, run.ended), key=lambda task: task.line)
     run.activities = waves.activities() + _step_activities(run.tasks, lines, file)
     retries = _last_retries(lines, run.tasks)
@@ -58,7 +58,7 @@ def _read_command(lines: list[Line], file: str) -> Run | None:
         if not run.tasks or (waves.finished and run.tasks[-1].name.startswith("wave")):
             run.tasks.append(step_task(run.info.command or "kops", (closing or problems or lines)[0], file, ""))
         run.status = "failed"
-        _fail(run.tasks[-1], closing + waves.standing_errors + retries[-2:], problems)
+        _fail(run.tasks[-1], closing + waves.unresolved_errors + retries[-2:], problems)
     elif succeeded or waves.finished:
         run.status = "ok"
     elif run.tasks:
@@ -183,4 +183,4 @@ def _command_of(lines: list[Line], waves: Waves) -> str:
         return "rolling-update cluster"
     if any(line.text.startswith("create_cluster.go") for line in lines):
         return "create cluster"
-    return "update cluster" if waves.last_line or waves.standing_errors else "validate cluster"
+    return "update cluster" if waves.last_line or waves.unresolved_errors else "validate cluster"

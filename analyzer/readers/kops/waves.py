@@ -46,13 +46,13 @@ class Waves:
         return self._waves[-1].line.number if self._waves else 0
 
     @property
-    def standing_errors(self) -> list[Line]:
+    def unresolved_errors(self) -> list[Line]:
         """Those of the tasks that were still failing when the output ended."""
-        return list(self._standing().values())
+        return list(self._unresolved().values())
 
     @property
     def is_stuck(self) -> bool:
-        return any(len(self._errors[name]) > 1 for name in self._standing())
+        return any(len(self._errors[name]) > 1 for name in self._unresolved())
 
     def tasks(self, host: str) -> list[Task]:
         tasks = []
@@ -75,12 +75,12 @@ class Waves:
             found.append(self._at(last.line, Activity("phase", self._tool, "tasks", summary, seconds, last.total)))
         elif self._waves:
             found.append(self._unfinished(self._waves[-1]))
-        standing = self._standing()
+        unresolved = self._unresolved()
         for name, lines in self._errors.items():
             tries = f"failed {len(lines)} times" if len(lines) > 1 else "failed once"
-            end = "and never finished" if name in standing else "before it finished"
+            end = "and never finished" if name in unresolved else "before it finished"
             summary = f"{name} {tries} {end}: {_reason(lines[-1])[:300]}"
-            retried = Activity("unfinished" if name in standing else "retry", self._tool, name, summary, span(lines))
+            retried = Activity("unfinished" if name in unresolved else "retry", self._tool, name, summary, span(lines))
             retried.count = len(lines)
             found.append(self._at(lines[-1], retried))
         return found
@@ -101,7 +101,7 @@ class Waves:
         elif last and last.rounds == 1 and (found := _EXECUTING.match(line.message)):
             last.started_tasks.append(found[1])
 
-    def _standing(self) -> dict[str, Line]:
+    def _unresolved(self) -> dict[str, Line]:
         if not self._waves:
             return {name: lines[-1] for name, lines in self._errors.items()}
         return {} if self.finished else self._waves[-1].errors

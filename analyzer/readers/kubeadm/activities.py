@@ -50,10 +50,10 @@ def _preflight(lines: list[Line]) -> Iterator[tuple[Line, Activity]]:
 
 
 def _pulls(lines: list[Line]) -> Iterator[tuple[Line, Activity]]:
-    stamped = [(line, line.time) for line in lines if line.time is not None]
+    timestamped = [(line, line.time) for line in lines if line.time is not None]
     pulls = [
         (max(0.0, ended - started), found[1], line)
-        for (line, started), (_, ended) in pairwise(stamped)
+        for (line, started), (_, ended) in pairwise(timestamped)
         if (found := _PULL.match(line.message))
     ]
     if pulls:
@@ -77,7 +77,9 @@ def _waits(lines: list[Line]) -> Iterator[tuple[Line, Activity]]:
 def _polls(lines: list[Line]) -> Iterator[tuple[Line, Activity]]:
     requests: dict[tuple[str, str], list[Line]] = {}
     complaints: dict[str, list[Line]] = {}
-    stamped_before = {after.number: line for line, after in pairwise(line for line in lines if line.time is not None)}
+    timestamped_before = {
+        after.number: line for line, after in pairwise(line for line in lines if line.time is not None)
+    }
     for line in lines:
         if found := _REQUEST.match(line.message):
             verb, path, status = found.groups("")[:3] if found[1] else found.groups("")[3:]
@@ -87,7 +89,7 @@ def _polls(lines: list[Line]) -> Iterator[tuple[Line, Activity]]:
     for (request, status), group in requests.items():
         if len(group) >= _FEWEST_POLLS and not status.startswith("201"):
             answer = f"were answered {status}" if status else "got no answer"
-            seconds = _polling_time(group, stamped_before.get(group[0].number))
+            seconds = _polling_time(group, timestamped_before.get(group[0].number))
             summary = f"{len(group)} requests {request} {answer}{_over(seconds)}."
             yield group[0], Activity("poll", "kubeadm", request, summary, seconds, len(group))
     for message, group in complaints.items():

@@ -84,7 +84,7 @@ def mark_levels(lines: list[Line]) -> list[Line]:
         if not line.is_klog and (line.message.startswith(STACK_HINT) or _STACK.match(line.message)):
             closing |= _raise_lines_before(lines, index)
     if not closing and not succeeded:
-        closing = _last_words(lines)
+        closing = _exit_error(lines)
     return [closing[number] for number in sorted(closing)]
 
 
@@ -122,7 +122,7 @@ def _raise_lines_before(lines: list[Line], index: int) -> dict[int, Line]:
     return raised
 
 
-def _last_words(lines: list[Line]) -> dict[int, Line]:
+def _exit_error(lines: list[Line]) -> dict[int, Line]:
     """Old releases end on a bare error, directly after their last line of progress."""
     own = [at for at, line in enumerate(lines) if line.level is not Level.UNMARKED or "kubeadm" in (line.command or "")]
     for line in lines[own[-1] + 1 : own[-1] + 2] if own else ():

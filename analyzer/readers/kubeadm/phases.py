@@ -27,7 +27,7 @@ _OTHER_NAMES = {
 _CHECKS = ("kubelet-check", "api-check", "control-plane-check")
 _WAITING = ("preflight", "discovery", "wait-control-plane", "kubelet-start", "kubelet-wait", "upgrade/staticpods")
 _UNTIMED_WAIT = regex(r"can take up to|Initial timeout of|Waiting for the kubelet")
-_FEWEST_STAMPS = 3
+_FEWEST_TIMESTAMPS = 3
 
 
 @dataclass(slots=True)
@@ -39,8 +39,8 @@ class Phase:
 
 
 def is_verbose(lines: list[Line]) -> bool:
-    """Without -v, kubeadm stamps a warning or two at its start and nothing after."""
-    return sum(line.time is not None and line.level is Level.INFO for line in lines) >= _FEWEST_STAMPS
+    """Without -v, kubeadm timestamps a warning or two at its start and nothing after."""
+    return sum(line.time is not None and line.level is Level.INFO for line in lines) >= _FEWEST_TIMESTAMPS
 
 
 def split_phases(lines: list[Line], closing: list[Line], command: str) -> list[Phase]:
@@ -98,21 +98,21 @@ def _time_phases(phases: list[Phase], lines: list[Line]) -> None:
     for phase, following in pairwise(phases):
         latest = max([latest, *(line.time for line in phase.lines if line.time is not None)])
         first = next((line for line in following.lines if line.time is not None), None)
-        # A phase's heading has no stamp. The silence around it belongs to the side that waits for something.
+        # A phase's heading has no timestamp. The silence around it belongs to the side that waits for something.
         if first and first.time is not None and (first is following.lines[0] or phase.name in _WAITING):
             latest = max(latest, first.time)
         phase.ended = following.started = latest
     phases[-1].ended = _end_of_last(phases[-1], max(latest, times[-1]))
 
 
-def _end_of_last(phase: Phase, last_stamp: float) -> float | None:
-    """No stamp follows a wait that fails. It ended when kubeadm says, or at a time that is not known."""
-    unstamped = list(takewhile(lambda line: line.time is None, reversed(phase.lines)))
+def _end_of_last(phase: Phase, last_timestamp: float) -> float | None:
+    """No timestamp follows a wait that fails. It ended when kubeadm says, or at a time that is not known."""
+    without_timestamp = list(takewhile(lambda line: line.time is None, reversed(phase.lines)))
     waits: dict[str, float] = {}  # the checks under one tag run side by side
-    for line in unstamped:
+    for line in without_timestamp:
         if wait := stated_wait(line):
             tag = line.message.partition("]")[0]
             waits[tag] = max(wait.seconds, waits.get(tag, 0))
-    if not waits and any(_UNTIMED_WAIT.search(line.message) for line in unstamped):
+    if not waits and any(_UNTIMED_WAIT.search(line.message) for line in without_timestamp):
         return None
-    return last_stamp + sum(waits.values())
+    return last_timestamp + sum(waits.values())

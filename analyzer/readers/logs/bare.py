@@ -13,7 +13,7 @@ from .builder import StreamBuilder
 from .components import UNKNOWN, named_in
 from .parser import FileHints, ParsedLog, text_of
 from .records import Format, Record
-from .stamps import NO_STAMP
+from .timestamps import NO_TIMESTAMP
 
 _FEW_LINES = 12
 _TROUBLE = regex(
@@ -51,7 +51,7 @@ def read_bare(lines: Sequence[str], hints: FileHints, knows: Callable[[str], boo
     component = hints.component or (named_in(said) if " " not in said else None) or UNKNOWN
     builder = StreamBuilder(LogStream(None, component, hints.name), False, text_of)
     for number, text in found:
-        builder.add(Record(Format.BARE, Level.ERROR, unescape(text) if '\\"' in text else text), NO_STAMP, number)
+        builder.add(Record(Format.BARE, Level.ERROR, unescape(text) if '\\"' in text else text), NO_TIMESTAMP, number)
     builder.close()
     builder.store_rows()
     return ParsedLog([builder.raw], len(lines), len(found), not_understood=filled - len(found))

@@ -15,7 +15,7 @@ from .messages import DUMP_START, bare_level
 from .records import Format, Record
 from .shapes import Key, MessageTable, shape_of
 from .slow_requests import audited_request, traced_request
-from .stamps import NO_STAMP, Clock, Stamp
+from .timestamps import NO_TIMESTAMP, Clock, Timestamp
 
 MAX_MESSAGE_CHARACTERS = 32_768
 MAX_MESSAGE_LINES = 400
@@ -40,18 +40,18 @@ class RawStream:
 
     stream: LogStream
     table: MessageTable = field(init=False)
-    clocks: list[tuple[int, Clock]] = field(default_factory=list)  # the row from which each kind of stamp holds
+    clocks: list[tuple[int, Clock]] = field(default_factory=list)  # the row from which each kind of timestamp holds
     slow_requests: list[tuple[int, SlowRequest]] = field(default_factory=list)  # with the row
     offsets: list[tuple[float, int]] = field(default_factory=list)  # from which moment the node's zone had each
     dated: float | None = None  # a moment near the stream's, from a date with a year in its text
-    wrapped: bool = False  # the stamps are the journal's or the runtime's
+    wrapped: bool = False  # the timestamps are the journal's or the runtime's
 
     def __post_init__(self) -> None:
         self.table = MessageTable(self.stream.messages)
 
 
 class Seen(NamedTuple):
-    """A record of one line, with its own stamp and a message that the stream already has."""
+    """A record of one line, with its own timestamp and a message that the stream already has."""
 
     message_id: int
     text: str
@@ -67,7 +67,7 @@ class _Open:
     message: LogMessage
     key: Key
     line: int
-    stamp: Stamp
+    timestamp: Timestamp
     state_before: State | None = None  # None if the line alone does not give the record
     more: list[str] = field(default_factory=list)
 
@@ -86,27 +86,27 @@ class StreamBuilder:
         self._text_of = text_of
 
     @property
-    def last_stamp(self) -> Stamp:
+    def last_timestamp(self) -> Timestamp:
         if self.open:
-            return self.open.stamp
-        return (self.raw.clocks[-1][1], self.rows[-1]) if self.rows else NO_STAMP
+            return self.open.timestamp
+        return (self.raw.clocks[-1][1], self.rows[-1]) if self.rows else NO_TIMESTAMP
 
-    def add(self, record: Record, stamp: Stamp, line: int, by_systemd: bool = False) -> None:
-        last = self.last_stamp
+    def add(self, record: Record, timestamp: Timestamp, line: int, by_systemd: bool = False) -> None:
+        last = self.last_timestamp
         # A slow request is kept with its own figures, and the line after a full record would have been a part of it.
         is_plain = record.format is not Format.AUDIT and "(total time: " not in record.text and self._has_room
-        before = self.state if is_plain and stamp[0] is last[0] is not Clock.NONE else None
-        stamp = last if stamp[0] is Clock.NONE else stamp
+        before = self.state if is_plain and timestamp[0] is last[0] is not Clock.NONE else None
+        timestamp = last if timestamp[0] is Clock.NONE else timestamp
         self.close()
         text = bounded(record.text)
         key = (record.level, by_systemd, shape_of(text) if self._by_shape else text)
         message = LogMessage(record.level, text, by_systemd)
-        self.open = _Open(record.format, record.text, message, key, line, stamp, before)
+        self.open = _Open(record.format, record.text, message, key, line, timestamp, before)
         if record.format is Format.KLOG:
-            self._enter(_After.VALUE if text.endswith("=<") else _After.KLOG, stamp[0])
+            self._enter(_After.VALUE if text.endswith("=<") else _After.KLOG, timestamp[0])
         else:
             in_dump = self._after == _After.DUMP and record.format is Format.BARE and not by_systemd
-            self._enter(_After.DUMP if in_dump else _After.RECORD, stamp[0])
+            self._enter(_After.DUMP if in_dump else _After.RECORD, timestamp[0])
 
     def keep_whole(self) -> None:
         """The open record is not what its line says alone, so no other can stand for it."""
@@ -119,13 +119,15 @@ class StreamBuilder:
             return None
         known = self.raw.table.ids.get(last.key)
         like = self.raw.table.crowd_of(last.key) if known is None else known
-        return None if like is None else Seen(like, last.message.text, last.stamp[1], last.state_before, known is None)
+        return (
+            None if like is None else Seen(like, last.message.text, last.timestamp[1], last.state_before, known is None)
+        )
 
     def continues(self, text: str) -> bool:
         """Whether a line with no header of its own is part of the open record or of a dump."""
         return self._extends(text) or self._after == _After.DUMP or bool(DUMP_START.match(text))
 
-    def add_bare(self, text: str, stamp: Stamp, line: int, priority: Level | None = None) -> None:
+    def add_bare(self, text: str, timestamp: Timestamp, line: int, priority: Level | None = None) -> None:
         if self._extends(text):
             self.extend(text)
             return
@@ -133,8 +135,8 @@ class StreamBuilder:
         in_dump = bool(DUMP_START.match(text)) or (self._after == _After.DUMP and level is Level.UNMARKED)
         if level is Level.UNMARKED:
             level = Level.DEBUG if in_dump else priority or level
-        self.add(Record(Format.BARE, level, text), stamp, line)
-        self._enter(_After.DUMP if in_dump else _After.RECORD, self.last_stamp[0])
+        self.add(Record(Format.BARE, level, text), timestamp, line)
+        self._enter(_After.DUMP if in_dump else _After.RECORD, self.last_timestamp[0])
 
     def extend(self, text: str) -> bool:
         if not self._has_room or not (self.open or self.repeated):
@@ -142,7 +144,7 @@ class StreamBuilder:
         self.open = self.open or self._reopened()
         self.open.more.append(text)
         if self._after == _After.VALUE and text.lstrip(" ").startswith(">") and not text.endswith("=<"):
-            self._enter(_After.KLOG, self.open.stamp[0])
+            self._enter(_After.KLOG, self.open.timestamp[0])
         return True
 
     def close(self) -> None:
@@ -156,9 +158,9 @@ class StreamBuilder:
             key = (*key[:2], message.text)
         if request := self._slow_request(last.format, message.text, last.line):
             self.raw.slow_requests.append((row, request))
-        if not clocks or clocks[-1][1] is not last.stamp[0]:
-            clocks.append((row, last.stamp[0]))
-        self.rows += self.raw.table.id_of(message, key), last.line, last.stamp[1]
+        if not clocks or clocks[-1][1] is not last.timestamp[0]:
+            clocks.append((row, last.timestamp[0]))
+        self.rows += self.raw.table.id_of(message, key), last.line, last.timestamp[1]
 
     def store_rows(self, but: int = 0) -> None:
         """Moves the waiting rows to the stream, but for the newest."""
@@ -186,12 +188,12 @@ class StreamBuilder:
 
     def _reopened(self) -> _Open:
         """Takes the repeated row back, now that it proves to have more lines."""
-        stamp = self.last_stamp
+        timestamp = self.last_timestamp
         like, line = self._stream.messages[self.rows[-3]], self.rows[-2]
         del self.rows[-3:]
         text = self._text_of(self.repeated.decode())
         message, key = LogMessage(like.level, text, like.by_systemd), (like.level, like.by_systemd, text)
-        return _Open(Format.OTHER, text, message, key, line, stamp)
+        return _Open(Format.OTHER, text, message, key, line, timestamp)
 
     def _slow_request(self, form: Format, text: str, line: int) -> SlowRequest | None:
         if form is Format.AUDIT:

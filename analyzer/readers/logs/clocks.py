@@ -14,7 +14,7 @@ from ...model.run import Run
 from ..options import EVERY, ReadOptions
 from .builder import RawStream
 from .components import IN_CONTAINERS
-from .stamps import DAY, HOUR, MINUTE, PLACEHOLDER_YEAR, Clock
+from .timestamps import DAY, HOUR, MINUTE, PLACEHOLDER_YEAR, Clock
 from .zones import Zone, fixed_zone, in_nearest_year, in_year, observed_zone, parse_zone, to_moments, zone_of
 
 Span = tuple[float, float]
@@ -42,7 +42,7 @@ class _Choice(NamedTuple):
 def correct_times(
     run: Run, raws: Sequence[RawStream], installer: InstallerClock, options: ReadOptions, saved: float
 ) -> None:
-    """`saved` is when the files were last written, which is all there is to go by when no stamp has a year."""
+    """`saved` is when the files were last written, which is all there is to go by when no timestamp has a year."""
     _Corrector(run, raws, installer, options).correct(saved)
 
 
@@ -54,9 +54,9 @@ class _Corrector:
         self._options = options
         self._near = 0.0
         self._assumed: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-        self._sightings: dict[str | None, list[tuple[float, int]]] = defaultdict(list)
+        self._offsets: dict[str | None, list[tuple[float, int]]] = defaultdict(list)
         for raw in raws:
-            self._sightings[raw.stream.host] += raw.offsets
+            self._offsets[raw.stream.host] += raw.offsets
 
     def correct(self, saved: float) -> None:
         self._choose_year(saved)
@@ -79,7 +79,7 @@ class _Corrector:
             self._remove_clock_offset(raw)
         for (zone, reason), subjects in self._assumed.items():
             named = ", ".join(list(subjects)[:4]) + (f" and {len(subjects) - 4} more" if len(subjects) > 4 else "")
-            run.notes.append(f"Stamps without a zone ({named}) were read as {zone}, {reason}.")
+            run.notes.append(f"Timestamps without a zone ({named}) were read as {zone}, {reason}.")
 
     def _choose_year(self, saved: float) -> None:
         firsts = [raw.stream.times[start] for raw in self._raws for start, _ in _rows(raw, (Clock.YEARLESS,))]
@@ -101,7 +101,7 @@ class _Corrector:
             self._near = max(saved + DAY - _HALF_YEAR, start)
             reason = "the latest year that is not in the future; --log-year sets another"
         year = time.gmtime(in_nearest_year(first, self._near)).tm_year
-        self._run.notes.append(f"Stamps without a year were read as starting in {year}, {reason}.")
+        self._run.notes.append(f"Timestamps without a year were read as starting in {year}, {reason}.")
 
     def _dated_moments(self) -> list[float]:
         if self._installer.clock in (Clock.ZONED, Clock.LOCAL) and self._run.started is not None:
@@ -112,8 +112,8 @@ class _Corrector:
     def _known_zone(self, host: str | None) -> _Choice | None:
         if given := self._given_zone(host):
             return given
-        if observed := observed_zone(self._sightings[host]):
-            return _Choice(observed, "which the host's other stamps show")
+        if observed := observed_zone(self._offsets[host]):
+            return _Choice(observed, "which the host's other timestamps show")
         recorded = self._run.hosts[host].time_zone if host in self._run.hosts else None
         if recorded and (info := parse_zone(recorded)):
             return _Choice(zone_of(info), "the zone that the host reported")
@@ -126,7 +126,7 @@ class _Corrector:
         return _Choice(zone_of(info), "as --log-zone says") if info else None
 
     def _likely_offsets(self) -> list[int]:
-        seen = [offset for sightings in self._sightings.values() for _, offset in sightings]
+        seen = [offset for offsets in self._offsets.values() for _, offset in offsets]
         seen += self._installer.host_offsets.values()
         controller = [] if self._installer.offset is None else [self._installer.offset]
         return list(dict.fromkeys([*seen, *controller, 0]))
@@ -139,7 +139,7 @@ class _Corrector:
             spans.append((in_nearest_year(first, self._near), in_nearest_year(last, self._near)))
         likely = [0, *self._likely_offsets()] if in_container else self._likely_offsets()
         if self._installer.clock is Clock.NONE and window is None:
-            # With nothing to line them up against, one host's stamps are as good in any zone.
+            # With nothing to line them up against, one host's timestamps are as good in any zone.
             alone = len({raw.stream.host for raw in self._raws}) == 1
             return _Choice(fixed_zone(likely[0]), "a guess; --log-zone sets another", trusted=alone)
         return _fit(_union(spans), window, likely)

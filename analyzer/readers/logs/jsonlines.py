@@ -8,7 +8,7 @@ from typing import Any
 from ...model.run import Level
 from ...regexes import regex
 from .records import LEVEL_WORDS, Format, Record
-from .stamps import NO_STAMP, Clock, Stamp, checked, iso_stamp
+from .timestamps import NO_TIMESTAMP, Clock, Timestamp, checked, iso_timestamp
 
 SLOW_AUDIT_SECONDS = 0.5  # the API server's own threshold for traces
 _STREAMING = regex(r"[?&](?:watch|follow)=(?:true|1)|/(?:exec|attach|portforward|proxy)\b")
@@ -47,12 +47,12 @@ def _cut_object(text: str) -> Fields:
     return dict(_CUT_PAIR.findall(text[:4096])) if text.startswith('{"level":"') else {}
 
 
-def _stamp(value: object) -> Stamp:
+def _timestamp(value: object) -> Timestamp:
     if isinstance(value, str):
-        return iso_stamp(value)
+        return iso_timestamp(value)
     if isinstance(value, int | float) and 0 < value < 1e14:
         return checked(Clock.ZONED, value / 1000 if value > 1e11 else float(value))
-    return NO_STAMP
+    return NO_TIMESTAMP
 
 
 def _pairs(fields: Fields, quote_all: bool) -> str:
@@ -72,7 +72,9 @@ def _zap_record(fields: Fields) -> Record:
     level = LEVEL_WORDS.get(str(fields["level"]).lower(), Level.UNMARKED)
     of_etcd = "caller" in fields and "etcd-client" not in str(fields.get("logger")) and "target" not in fields
     text = fields["msg"] + _pairs(fields, quote_all=False)
-    return Record(Format.ETCD if of_etcd else Format.OTHER, level, text, _stamp(fields.get("ts", fields.get("time"))))
+    return Record(
+        Format.ETCD if of_etcd else Format.OTHER, level, text, _timestamp(fields.get("ts", fields.get("time")))
+    )
 
 
 def _kubernetes_record(fields: Fields) -> Record:
@@ -81,14 +83,14 @@ def _kubernetes_record(fields: Fields) -> Record:
     pairs = _pairs(fields, quote_all=True)
     message = f'"{fields["msg"]}"{pairs}' if pairs else fields["msg"].rstrip("\n")
     level = Level.INFO if "v" in fields else Level.ERROR
-    return Record(Format.KLOG, level, f"{source}] {message}" if source else message, _stamp(fields["ts"]))
+    return Record(Format.KLOG, level, f"{source}] {message}" if source else message, _timestamp(fields["ts"]))
 
 
 def _audit_record(fields: Fields) -> Record:
     def nested(outer: str, inner: str) -> Any:
         return fields[outer].get(inner) if isinstance(fields.get(outer), dict) else None
 
-    received, ended = _stamp(fields.get("requestReceivedTimestamp")), _stamp(fields.get("stageTimestamp"))
+    received, ended = _timestamp(fields.get("requestReceivedTimestamp")), _timestamp(fields.get("stageTimestamp"))
     code, uri = nested("responseStatus", "code"), str(fields.get("requestURI", ""))
     text = f'{fields["verb"]} {uri} user="{nested("user", "username") or ""}"'
     if fields.get("stage") in ("RequestReceived", "ResponseStarted") and code not in (401, 403):

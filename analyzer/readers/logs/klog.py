@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...model.run import Level
 from ...regexes import regex
-from .stamps import Stamp, klog_stamp
+from .timestamps import Timestamp, klog_timestamp
 
 LEVELS = {"I": Level.INFO, "W": Level.WARNING, "E": Level.ERROR, "F": Level.FATAL}
 SECOND = r"\d{4} \d\d:\d\d:\d\d"
@@ -16,7 +16,7 @@ _LINE = regex(rf"([IWEF])({SECOND}\.\d{{3,9}})[ \t]+(\d{{1,10}}) ({SOURCE})")
 
 class KlogLine(NamedTuple):
     level: Level
-    stamp: Stamp  # the wall clock, without year or zone
+    timestamp: Timestamp  # the wall clock, without year or zone
     thread: str
     source: str  # run.go:72
     text: str  # from the source on: run.go:72] "command failed" ...
@@ -30,4 +30,4 @@ def parse_klog(line: str) -> KlogLine | None:
     found = _LINE.match(line)
     if not found:
         return None
-    return KlogLine(LEVELS[found[1]], klog_stamp(found[2]), found[3], found[4][:-1], line[found.start(4) :])
+    return KlogLine(LEVELS[found[1]], klog_timestamp(found[2]), found[3], found[4][:-1], line[found.start(4) :])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...inputs.iso import ISO_STAMP
+from ...inputs.iso import ISO_TIMESTAMP
 from ...inputs.margins import Margins
 from ...inputs.prefixes import LONGEST_PREFIX, learn_prefixes
 from ...inputs.sources import Source
@@ -10,14 +10,14 @@ from ...regexes import regex
 from .jsonlines import parse_object
 from .klog import SECOND
 from .messages import parse_message
-from .stamps import SYSLOG_SECOND
+from .timestamps import SYSLOG_SECOND
 from .wrappers import unwrap
 
 _SAMPLE_LINES = 400
 _LOOKS = 12
 _LINE_START = regex(
-    rf'(?<!\w)(?:[IWEF]{SECOND}\.\d{{6}} |\{{"(?:level|ts)":|time="\d{{4}}-|{ISO_STAMP} std(?:out|err) [FP] '
-    rf"|(?:{SYSLOG_SECOND}|{ISO_STAMP}) \S{{1,255}} [^\s:\[]{{1,64}}\[\d{{1,10}}\]: )"
+    rf'(?<!\w)(?:[IWEF]{SECOND}\.\d{{6}} |\{{"(?:level|ts)":|time="\d{{4}}-|{ISO_TIMESTAMP} std(?:out|err) [FP] '
+    rf"|(?:{SYSLOG_SECOND}|{ISO_TIMESTAMP}) \S{{1,255}} [^\s:\[]{{1,64}}\[\d{{1,10}}\]: )"
 )
 
 
@@ -32,7 +32,7 @@ def learn_margins(source: Source) -> bool:
         if (found := _LINE_START.search(line, 0, LONGEST_PREFIX)) and found.start() and not _is_read(line.lstrip())
     )
     if learned := learn_prefixes(lines, starts):
-        known = source.margins.keeping_stamps()
+        known = source.margins.keeping_timestamps()
         source.margins = Margins(known.numbers, (*known.prefixes, *learned))
     return bool(learned)
 

@@ -1,31 +1,37 @@
-"""Reads the level, stamp and text of what a program wrote, in whichever format it used."""
+"""Reads the level, timestamp and text of what a program wrote, in whichever format it used."""
 
 from __future__ import annotations
 
-from ...inputs.iso import ISO_STAMP
+from ...inputs.iso import ISO_TIMESTAMP
 from ...model.run import Level
 from ...regexes import regex
 from .jsonlines import json_record
 from .klog import parse_klog
 from .records import LEVEL_WORDS, Format, Record
-from .stamps import NO_STAMP, iso_stamp
+from .timestamps import NO_TIMESTAMP, iso_timestamp
 
 _SLASHED = r"\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})?"
 _WORD = r"(?i:debug|info|notice|warn|warning|error|crit|alert|emerg|fatal|panic)"
-# Each pattern has a stamp and a level, and ends where the text begins.
+# Each pattern has a timestamp and a level, and ends where the text begins.
 _LEVELLED = [
     (form, regex(pattern))
     for form, pattern in (
-        (Format.LOGRUS, r'time="?(?P<stamp>\d[^"=]{18,40}?)"? level=(?P<level>\w{1,8}) '),
-        (Format.ETCD, rf"(?P<stamp>{ISO_STAMP}) (?P<level>[CEWNIDT]) \| (?=etcd|raft|embed|wal|mvcc|pkg/|auth|snap)"),
-        (Format.OTHER, rf"(?P<stamp>{ISO_STAMP}) (?P<level>[CEWNIDT]) \| "),  # others that link etcd's logger
-        (Format.ETCD, rf"raft(?P<stamp>{_SLASHED}) (?P<level>{_WORD}): "),
-        (Format.OTHER, rf"(?P<stamp>{_SLASHED}|{ISO_STAMP})[ \t]\[?(?P<level>{_WORD})\b[\]:]?[ \t]?"),  # nginx, Calico
-        (Format.OTHER, rf"(?P<level>{_WORD}): (?P<stamp>{_SLASHED}) "),  # gRPC
-        (Format.OTHER, r"(?P<level>DEBU|INFO|WARN|ERRO|FATA|PANI)\[(?P<stamp>[^\]]{4,40})\] "),  # logrus on a terminal
-        (Format.OTHER, rf"(?P<stamp>)level=(?P<level>{_WORD}) "),
-        (Format.OTHER, rf"(?P<stamp>)\[(?P<level>{_WORD})\] (?=plugin/|CoreDNS)"),
-        (Format.OTHER, rf"(?P<stamp>{_SLASHED}) (?P<level>)"),  # Go's own logger
+        (Format.LOGRUS, r'time="?(?P<time>\d[^"=]{18,40}?)"? level=(?P<level>\w{1,8}) '),
+        (
+            Format.ETCD,
+            rf"(?P<time>{ISO_TIMESTAMP}) (?P<level>[CEWNIDT]) \| (?=etcd|raft|embed|wal|mvcc|pkg/|auth|snap)",
+        ),
+        (Format.OTHER, rf"(?P<time>{ISO_TIMESTAMP}) (?P<level>[CEWNIDT]) \| "),  # others that link etcd's logger
+        (Format.ETCD, rf"raft(?P<time>{_SLASHED}) (?P<level>{_WORD}): "),
+        (
+            Format.OTHER,
+            rf"(?P<time>{_SLASHED}|{ISO_TIMESTAMP})[ \t]\[?(?P<level>{_WORD})\b[\]:]?[ \t]?",
+        ),  # nginx, Calico
+        (Format.OTHER, rf"(?P<level>{_WORD}): (?P<time>{_SLASHED}) "),  # gRPC
+        (Format.OTHER, r"(?P<level>DEBU|INFO|WARN|ERRO|FATA|PANI)\[(?P<time>[^\]]{4,40})\] "),  # logrus on a terminal
+        (Format.OTHER, rf"(?P<time>)level=(?P<level>{_WORD}) "),
+        (Format.OTHER, rf"(?P<time>)\[(?P<level>{_WORD})\] (?=plugin/|CoreDNS)"),
+        (Format.OTHER, rf"(?P<time>{_SLASHED}) (?P<level>)"),  # Go's own logger
     )
 ]
 _MAY_BE_LEVELLED = regex(r"time=|\d{4}|raft\d|level=|\[|[A-Za-z]{4,7}[:\[]")
@@ -50,7 +56,7 @@ _KERNEL_ERROR = regex(
 def parse_message(text: str) -> Record | None:
     """None for text in no known format."""
     if klog := parse_klog(text):
-        return Record(Format.KLOG, klog.level, klog.text, klog.stamp)
+        return Record(Format.KLOG, klog.level, klog.text, klog.timestamp)
     if text.startswith("{"):
         return json_record(text)
     if not _MAY_BE_LEVELLED.match(text):
@@ -58,7 +64,9 @@ def parse_message(text: str) -> Record | None:
     for form, pattern in _LEVELLED:
         if found := pattern.match(text):
             level = LEVEL_WORDS.get(found["level"].lower(), Level.UNMARKED)
-            return Record(form, level, text[found.end() :], iso_stamp(found["stamp"]) if found["stamp"] else NO_STAMP)
+            return Record(
+                form, level, text[found.end() :], iso_timestamp(found["time"]) if found["time"] else NO_TIMESTAMP
+            )
     return None
 
 

@@ -14,9 +14,9 @@ from .builder import RawStream, StreamBuilder, bounded
 from .jsonlines import json_record, parse_object
 from .messages import bare_level, kernel_level, parse_message, systemd_level
 from .records import Format, Record, Wrapped
-from .stamps import NO_STAMP, Clock, Stamp
+from .timestamps import NO_TIMESTAMP, Clock, Timestamp
 from .wrappers import UPTIME, unwrap, unwrap_object
-from .zone_evidence import moment_in_heading, note_date_in_text, note_offset, note_stamp_pair
+from .zone_evidence import moment_in_heading, note_date_in_text, note_offset, note_timestamp_pair
 
 MAX_STREAMS = 2000
 MAX_PARTIAL_LINES = 256
@@ -132,14 +132,14 @@ class LogParser:
             self._add_wrapped(wrapped, number)
 
     def _add_wrapped(self, wrapped: Wrapped, number: int) -> StreamBuilder:
-        (text, record), stamp = _inside(wrapped), wrapped.stamp
+        (text, record), timestamp = _inside(wrapped), wrapped.timestamp
         if _is_systemd(wrapped.program):
             builder = self.builder(wrapped.host, components.of_systemd_line(text, wrapped.unit))
-            builder.add(Record(Format.BARE, systemd_level(text), text), stamp, number, by_systemd=True)
+            builder.add(Record(Format.BARE, systemd_level(text), text), timestamp, number, by_systemd=True)
         elif wrapped.program == "kernel":
             builder = self.builder(wrapped.host, "kernel")
             builder.add(
-                Record(Format.BARE, max(kernel_level(text), wrapped.priority or Level.INFO), text), stamp, number
+                Record(Format.BARE, max(kernel_level(text), wrapped.priority or Level.INFO), text), timestamp, number
             )
         else:
             component = components.of_program(wrapped.program, wrapped.unit) or self._component_by_content(record)
@@ -147,12 +147,12 @@ class LogParser:
                 wrapped.host, wrapped.program or component if component == components.UNKNOWN else component
             )
             if record:
-                note_stamp_pair(builder.raw, stamp, record)
-                builder.add(record, record.stamp if stamp is NO_STAMP else stamp, number)
+                note_timestamp_pair(builder.raw, timestamp, record)
+                builder.add(record, record.timestamp if timestamp is NO_TIMESTAMP else timestamp, number)
             elif text:
-                builder.add_bare(text, stamp, number, wrapped.priority)
-        if wrapped.offset is not None and stamp[0] is Clock.ZONED:
-            note_offset(builder.raw, stamp[1], wrapped.offset)
+                builder.add_bare(text, timestamp, number, wrapped.priority)
+        if wrapped.offset is not None and timestamp[0] is Clock.ZONED:
+            note_offset(builder.raw, timestamp[1], wrapped.offset)
         builder.raw.wrapped = True
         self.follow(builder, wrapped=True)
         return builder
@@ -160,7 +160,7 @@ class LogParser:
     def _add_unwrapped(self, record: Record, number: int) -> None:
         builder = self.builder("", self._component_by_content(record))
         _note_neighbours(builder, record)
-        builder.add(record, record.stamp, number)
+        builder.add(record, record.timestamp, number)
         self.follow(builder, wrapped=False)
         self._status_unit = None
 
@@ -186,17 +186,17 @@ class LogParser:
         if _PROMPT.match(line):
             self.previous = None
             self._follow_heading(line)
-        elif builder.continues(line) or self._is_last_words(line):
-            builder.add_bare(line, NO_STAMP, number)
+        elif builder.continues(line) or self._is_exit_error(line):
+            builder.add_bare(line, NO_TIMESTAMP, number)
             self.previous = builder
             return
         elif previous and not self.previous_wrapped:
-            previous.add_bare(line, NO_STAMP, number)
+            previous.add_bare(line, NO_TIMESTAMP, number)
         elif previous is None and line.endswith(":"):
             self._follow_heading(line)
         self.result.not_understood += 1
 
-    def _is_last_words(self, line: str) -> bool:
+    def _is_exit_error(self, line: str) -> bool:
         """What a program prints as it dies is a log even when it is the file's only line."""
         level = bare_level(line)
         is_expected = self.unnamed_component != components.UNKNOWN and not self.previous_wrapped
@@ -232,7 +232,7 @@ class LogParser:
             self._dated = self._dated or moment_in_heading(line)
             record = Record(Format.BARE, Level.ERROR if _STATUS_TROUBLE.search(line) else Level.INFO, line.strip())
             builder = self.builder("", self._status_unit)
-            builder.add(record, NO_STAMP, number, by_systemd=True)
+            builder.add(record, NO_TIMESTAMP, number, by_systemd=True)
             builder.keep_whole()
         return bool(found) or line[0] == " "
 
@@ -275,11 +275,11 @@ def _is_systemd(program: str) -> bool:
 
 
 def _note_neighbours(builder: StreamBuilder, record: Record) -> None:
-    """A program that mixes formats puts a full stamp next to one without year or zone."""
-    last: Stamp = builder.last_stamp
-    if last[0] is Clock.ZONED and record.stamp[0] is Clock.YEARLESS:
-        note_stamp_pair(builder.raw, record.stamp, record._replace(stamp=last))
-    elif last[0] is Clock.YEARLESS and record.stamp[0] is Clock.ZONED:
-        note_stamp_pair(builder.raw, last, record)
+    """A program that mixes formats puts a full timestamp next to one without year or zone."""
+    last: Timestamp = builder.last_timestamp
+    if last[0] is Clock.ZONED and record.timestamp[0] is Clock.YEARLESS:
+        note_timestamp_pair(builder.raw, record.timestamp, record._replace(timestamp=last))
+    elif last[0] is Clock.YEARLESS and record.timestamp[0] is Clock.ZONED:
+        note_timestamp_pair(builder.raw, last, record)
     elif builder.raw.dated is None and record.format is Format.KLOG:
         note_date_in_text(builder.raw, record.text)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...model.run import Level
-from .stamps import NO_STAMP, Stamp
+from .timestamps import NO_TIMESTAMP, Timestamp
 
 LEVEL_WORDS = {
     word: level
@@ -36,18 +36,18 @@ class Record(NamedTuple):
     format: Format
     level: Level
     text: str
-    stamp: Stamp = NO_STAMP
+    timestamp: Timestamp = NO_TIMESTAMP
 
 
 class Wrapped(NamedTuple):
     """What the journal, syslog or a container runtime put around it."""
 
     text: str
-    stamp: Stamp
+    timestamp: Timestamp
     host: str = ""
     program: str = ""
     unit: str = ""
     priority: Level | None = None
-    offset: int | None = None  # of the node's zone, where the stamp shows it
+    offset: int | None = None  # of the node's zone, where the timestamp shows it
     channel: str = ""  # a container's stdout or stderr
     partial: bool = False  # the channel's next line completes it

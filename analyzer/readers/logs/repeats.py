@@ -1,8 +1,8 @@
 """Feeds a file's lines to the parser, and remembers what it made of each.
 
-Most lines of a log repeat an earlier one but for their stamps and ids. Such a line, met by a stream in the same state,
-gives the same row, so it is not parsed again. In a storm of unique lines, that holds for each further one of a wording.
-Of log formats, this file knows only what stamps and process ids look like.
+Most lines of a log repeat an earlier one but for their timestamps and ids. Such a line, met by a stream in the same
+state, gives the same row, so it is not parsed again. In a storm of unique lines, that holds for each further one of a
+wording. Of log formats, this file knows only what timestamps and process ids look like.
 """
 
 from __future__ import annotations
@@ -19,12 +19,12 @@ from .shapes import MASK, VOLATILE, wording_of
 
 MAX_REMEMBERED = 30_000
 MAX_REMEMBERED_BYTES = 2000  # of one line
-_STAMP = re.compile(
+_TIMESTAMP = re.compile(
     rb"(?P<minute>(?:^\S{3,12} {1,2}\d\d? |\d{4}(?:[-/]\d\d[-/]\d\d[T ]| ))\d\d:\d\d):"
     rb"(?P<second>\d\d(?:\.\d{1,9})?)(?=(?P<zone>(?: ?[A-Z+-][\w:]{0,5})?))"
 )
-# Between the start of a line and its message: stamps, klog's thread id after its own, and the process id.
-_HEADER_VOLATILE = re.compile(rb"(?<=[IWEF])\d{4} [\d:.]{12,18} +\d+|(?<=\[)\d{1,10}(?=\]: )|" + _STAMP.pattern)
+# Between the start of a line and its message: timestamps, klog's thread id after its own, and the process id.
+_HEADER_VOLATILE = re.compile(rb"(?<=[IWEF])\d{4} [\d:.]{12,18} +\d+|(?<=\[)\d{1,10}(?=\]: )|" + _TIMESTAMP.pattern)
 
 Cut = Callable[[bytes], tuple[bytes, ...]]
 
@@ -44,7 +44,7 @@ class _Layout:
     """Where the parts are in all lines of one mask."""
 
     lasting_parts: Cut
-    stamp_parts: Cut  # the minute with its date, and the second
+    timestamp_parts: Cut  # the minute with its date, and the second
     zone: slice
     varies: bool  # the message itself has volatile parts
     repeats: dict[tuple[bytes, ...], _Repeat] = field(default_factory=dict)
@@ -76,13 +76,13 @@ class LogReader:
                     layout, repeat = _in_a_crowd(headers or {}, line, mask)
                 builder = repeat.builder
                 message_id, state = repeat.outcomes[builder.state]
-                minute, written_second = layout.stamp_parts(line)
+                minute, written_second = layout.timestamp_parts(line)
                 second = float(written_second)
                 time = repeat.minutes[minute] + second
             except (KeyError, ValueError):
                 pass
             else:
-                if second < 100.0:  # a damaged stamp can spell an exponent
+                if second < 100.0:  # a damaged timestamp can spell an exponent
                     if builder.open:
                         builder.close()
                     builder.rows += message_id, number, time
@@ -128,7 +128,7 @@ class LogReader:
             layouts[mask] = _layout_of(line, mask, text, seen.time, self._by_shape)
             self._remembered += 1
         layout = layouts[mask]
-        minute, second = layout.stamp_parts(line)
+        minute, second = layout.timestamp_parts(line)
         if not _is_second_of(second, seen.time):
             return
         key = (*layout.lasting_parts(line), *wording)
@@ -159,20 +159,22 @@ def _in_a_crowd(headers: dict[int, dict[bytes, _Layout]], line: bytes, mask: byt
 
 
 def _layout_of(line: bytes, mask: bytes, text: bytes, time: float, by_shape: bool) -> _Layout:
-    stamp = next((found for found in _STAMP.finditer(line) if _is_second_of(found["second"], time)), None)
-    if not stamp:  # seconds since 1970, perhaps: such lines are all parsed
+    timestamp = next((found for found in _TIMESTAMP.finditer(line) if _is_second_of(found["second"], time)), None)
+    if not timestamp:  # seconds since 1970, perhaps: such lines are all parsed
         return _Layout(_cut([]), _cut([(0, 0), (0, 0)]), slice(0), varies=False)
     # In JSON, any part of the object may be the message's.
     body = len(line.rstrip()) - len(text) if line.rstrip().endswith(text) else max(0, line.find(b"{"))
-    in_header = [stamp.span(), *(found.span() for found in _HEADER_VOLATILE.finditer(line, 0, body))]
+    in_header = [timestamp.span(), *(found.span() for found in _HEADER_VOLATILE.finditer(line, 0, body))]
     in_body = [found.span() for found in VOLATILE.finditer(mask, body)] if by_shape else []
     lasting, start = [], 0
     for begins, ends in sorted([*in_header, *in_body, (len(line), len(line))]):
         if b"0" in mask[start:begins]:  # the mask says the rest
             lasting.append((start, begins))
         start = max(start, ends)
-    stamp_parts = _cut([stamp.span("minute"), stamp.span("second")])
-    return _Layout(_cut(lasting), stamp_parts, slice(*stamp.span("zone")), bool(set(in_body) - {stamp.span()}))
+    timestamp_parts = _cut([timestamp.span("minute"), timestamp.span("second")])
+    return _Layout(
+        _cut(lasting), timestamp_parts, slice(*timestamp.span("zone")), bool(set(in_body) - {timestamp.span()})
+    )
 
 
 def _cut(spans: Sequence[tuple[int, int]]) -> Cut:

@@ -5,37 +5,37 @@ from __future__ import annotations
 import re
 
 from ...inputs.decoding import without_escapes
-from ...inputs.iso import ISO_STAMP
+from ...inputs.iso import ISO_TIMESTAMP
 from ...model.run import Level
 from ...regexes import regex
 from .jsonlines import Fields
 from .records import Wrapped
-from .stamps import (
-    NO_STAMP,
+from .timestamps import (
+    NO_TIMESTAMP,
     SYSLOG_SECOND,
     Clock,
-    Stamp,
+    Timestamp,
     checked,
     clock_seconds,
-    iso_stamp,
-    iso_stamp_and_offset,
+    iso_timestamp,
+    iso_timestamp_and_offset,
     midnight,
     month_number,
-    syslog_stamp,
+    syslog_timestamp,
 )
 
 LEFT_OUT = "(journalctl left out a long message: save the journal with --all)"
 
 # The host is any word, because people mask it with stars or brackets. `journalctl --no-hostname` has none.
 _SENDER = r" (?:(\S{1,255})(?<!:) )?([^\s:\[\"=]{1,64})(\[[\dxX*]{1,10}\])?:(?: |$)"
-_CRI = regex(rf"({ISO_STAMP}) (stdout|stderr) ([FP])(?::\S*)?(?: |$)")
-_ISO_JOURNAL = regex(rf"({ISO_STAMP}){_SENDER}")
+_CRI = regex(rf"({ISO_TIMESTAMP}) (stdout|stderr) ([FP])(?::\S*)?(?: |$)")
+_ISO_JOURNAL = regex(rf"({ISO_TIMESTAMP}){_SENDER}")
 _SYSLOG = regex(rf"(?:<\d{{1,3}}>)?((?:{SYSLOG_SECOND})(?:\.\d{{1,9}})?){_SENDER}")
-_FULL_JOURNAL = regex(rf"[A-Z][a-z]{{2}} ({ISO_STAMP} (?:[A-Z]{{2,5}}|[+-]\d{{2,4}})){_SENDER}")
+_FULL_JOURNAL = regex(rf"[A-Z][a-z]{{2}} ({ISO_TIMESTAMP} (?:[A-Z]{{2,5}}|[+-]\d{{2,4}})){_SENDER}")
 _UNIX_JOURNAL = regex(rf"(\d{{10}}\.\d{{6}}){_SENDER}")
 _MONOTONIC_JOURNAL = regex(rf"(\[ {{0,8}}\d{{1,9}}\.\d{{6}}\]){_SENDER}")
-_RFC5424 = regex(rf"<\d{{1,3}}>1 ({ISO_STAMP}) (\S{{1,255}}) (\S{{1,64}}) \S+ \S+ (?:-|\[[^\]]*\]) ?")
-_STAMPED = regex(rf"(?=.{{10}}T)({ISO_STAMP})(?: |$)")
+_RFC5424 = regex(rf"<\d{{1,3}}>1 ({ISO_TIMESTAMP}) (\S{{1,255}}) (\S{{1,64}}) \S+ \S+ (?:-|\[[^\]]*\]) ?")
+_TIMESTAMPED = regex(rf"(?=.{{10}}T)({ISO_TIMESTAMP})(?: |$)")
 UPTIME = regex(r"(?:<\d>)?\[ {0,8}\d{1,9}\.\d{6}\] ?")
 _DMESG_DATED = regex(r"\[\w{2,4} (\w{3,5}) {1,2}(\d\d?) (\d\d:\d\d:\d\d) (\d{4})\] ?")
 _PRIORITIES = {"0": Level.FATAL, "1": Level.FATAL, "2": Level.ERROR, "3": Level.ERROR, "4": Level.WARNING}
@@ -47,34 +47,34 @@ def unwrap(line: str) -> Wrapped | None:
         return wrapped
     if first in "[<" and (wrapped := _unwrap_bracketed(line)):
         return wrapped
-    if (found := _SYSLOG.match(line)) and (stamp := syslog_stamp(found[1])) is not NO_STAMP:
-        return _sent(found, stamp)
+    if (found := _SYSLOG.match(line)) and (timestamp := syslog_timestamp(found[1])) is not NO_TIMESTAMP:
+        return _sent(found, timestamp)
     if found := _FULL_JOURNAL.match(line):
         written, _, zone = found[1].rpartition(" ")
         numeric = "Z" if zone in ("UTC", "GMT") else zone.ljust(5, "0") if zone[0] in "+-" else ""
-        return _sent(found, iso_stamp(written + numeric))
+        return _sent(found, iso_timestamp(written + numeric))
     return None
 
 
-def _sent(found: re.Match[str], stamp: Stamp, offset: int | None = None) -> Wrapped:
-    return Wrapped(found.string[found.end() :], stamp, found[2] or "", found[3], "", None, offset)
+def _sent(found: re.Match[str], timestamp: Timestamp, offset: int | None = None) -> Wrapped:
+    return Wrapped(found.string[found.end() :], timestamp, found[2] or "", found[3], "", None, offset)
 
 
 def _unwrap_numeric(line: str) -> Wrapped | None:
     if found := _CRI.match(line):
-        stamp, offset = iso_stamp_and_offset(found[1])
-        return Wrapped(line[found.end() :], stamp, offset=offset, channel=found[2], partial=found[3] == "P")
+        timestamp, offset = iso_timestamp_and_offset(found[1])
+        return Wrapped(line[found.end() :], timestamp, offset=offset, channel=found[2], partial=found[3] == "P")
     found = _ISO_JOURNAL.match(line)
-    # Without a process id, "Error: ..." after a container's stamp would pass for a program's name.
+    # Without a process id, "Error: ..." after a container's timestamp would pass for a program's name.
     if found and (found[4] or found[3] == "kernel" or (found[2] and not found[1].endswith("Z") and line[10] == "T")):
-        return _sent(found, *iso_stamp_and_offset(found[1]))
+        return _sent(found, *iso_timestamp_and_offset(found[1]))
     if found := _UNIX_JOURNAL.match(line):
         return _sent(found, checked(Clock.ZONED, float(found[1])))
-    if found := _STAMPED.match(line):
+    if found := _TIMESTAMPED.match(line):
         text = line[found.end() :]
-        # A CI system's stamp before a saved log says when it was printed, not when it happened.
-        inner = None if _STAMPED.match(text) and not _has_own_wrapper(text) else unwrap(text)
-        return inner or Wrapped(text, iso_stamp(found[1]), program="kernel" if "," in found[1] else "")
+        # A CI system's timestamp before a saved log says when it was printed, not when it happened.
+        inner = None if _TIMESTAMPED.match(text) and not _has_own_wrapper(text) else unwrap(text)
+        return inner or Wrapped(text, iso_timestamp(found[1]), program="kernel" if "," in found[1] else "")
     return None
 
 
@@ -85,11 +85,11 @@ def _has_own_wrapper(text: str) -> bool:
 
 def _unwrap_bracketed(line: str) -> Wrapped | None:
     if found := _RFC5424.match(line):
-        return _sent(found, *iso_stamp_and_offset(found[1]))
+        return _sent(found, *iso_timestamp_and_offset(found[1]))
     if (found := _MONOTONIC_JOURNAL.match(line)) and (found[4] or found[3] == "kernel"):
-        return _sent(found, NO_STAMP)
+        return _sent(found, NO_TIMESTAMP)
     if found := UPTIME.match(line):
-        return Wrapped(line[found.end() :], NO_STAMP, program="kernel")
+        return Wrapped(line[found.end() :], NO_TIMESTAMP, program="kernel")
     if found := _DMESG_DATED.match(line):
         seconds = midnight(int(found[4]), month_number(found[1]), int(found[2])) + clock_seconds(found[3])
         return Wrapped(line[found.end() :], checked(Clock.LOCAL, seconds), program="kernel")
@@ -104,7 +104,7 @@ def unwrap_object(fields: Fields) -> Wrapped | None:
     if isinstance(text, str) and isinstance(time, str):
         channel = "stdout" if fields.get("stream") == "stdout" else "stderr"
         return Wrapped(
-            without_escapes(text).rstrip("\r\n"), iso_stamp(time), channel=channel, partial=not text.endswith("\n")
+            without_escapes(text).rstrip("\r\n"), iso_timestamp(time), channel=channel, partial=not text.endswith("\n")
         )
     return None
 
@@ -114,13 +114,13 @@ def _journal_entry(fields: Fields) -> Wrapped:
         return next((_journal_value(fields[name]) for name in names if fields.get(name)), "")
 
     microseconds = field("_SOURCE_REALTIME_TIMESTAMP", "__REALTIME_TIMESTAMP")[:20]
-    stamp = checked(Clock.ZONED, int(microseconds) / 1e6) if microseconds.isdecimal() else NO_STAMP
+    timestamp = checked(Clock.ZONED, int(microseconds) / 1e6) if microseconds.isdecimal() else NO_TIMESTAMP
     program = "kernel" if field("_TRANSPORT") == "kernel" else field("SYSLOG_IDENTIFIER", "_COMM")
     text = without_escapes(field("MESSAGE"))
     if fields.get("MESSAGE", "") is None:
         text = LEFT_OUT
     unit = field("UNIT") if program == "systemd" else field("_SYSTEMD_UNIT")
-    return Wrapped(text, stamp, field("_HOSTNAME"), program, unit, _PRIORITIES.get(field("PRIORITY")))
+    return Wrapped(text, timestamp, field("_HOSTNAME"), program, unit, _PRIORITIES.get(field("PRIORITY")))
 
 
 def _journal_value(value: object) -> str:

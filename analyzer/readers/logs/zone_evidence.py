@@ -7,7 +7,7 @@ import math
 from ...regexes import regex
 from .builder import RawStream
 from .records import Format, Record
-from .stamps import DAY, HOUR, MINUTE, Clock, Stamp, midnight, month_number
+from .timestamps import DAY, HOUR, MINUTE, Clock, Timestamp, midnight, month_number
 
 ZONE_STEP = 15 * MINUTE
 _HEADING_DATE = regex(r"(?: at| since) \S{1,12} (\d{4})-(\d\d)-(\d\d) ")
@@ -28,9 +28,9 @@ def note_offset(raw: RawStream, moment: float, offset: int) -> None:
         raw.offsets.append((moment, offset))
 
 
-def note_stamp_pair(raw: RawStream, outer: Stamp, record: Record) -> None:
-    """A wall clock stamp around a full one gives the node's zone."""
-    clock, moment = record.stamp
+def note_timestamp_pair(raw: RawStream, outer: Timestamp, record: Record) -> None:
+    """A wall clock timestamp around a full one gives the node's zone."""
+    clock, moment = record.timestamp
     if outer[0] not in (Clock.YEARLESS, Clock.LOCAL) or clock not in (Clock.ZONED, Clock.LOCAL):
         return
     raw.dated = moment

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
-from .stamps import DAY, HOUR, MINUTE, Clock, midnight, zone_offset
+from .timestamps import DAY, HOUR, MINUTE, Clock, midnight, zone_offset
 
 _HALF_HOUR = 30 * MINUTE
 
@@ -44,12 +44,12 @@ def zone_of(info: tzinfo) -> Zone:
     return Zone(str(info), offset_at)
 
 
-def observed_zone(sightings: Iterable[tuple[float, int]]) -> Zone | None:
+def observed_zone(observed: Iterable[tuple[float, int]]) -> Zone | None:
     """A zone made of the offsets that a host's own lines showed."""
     starts: list[float] = []
     offsets: list[int] = []
     seen = -math.inf
-    for moment, offset in sorted(sightings):
+    for moment, offset in sorted(observed):
         if offsets[-1:] != [offset]:
             starts.append(max(seen, moment // _HALF_HOUR * _HALF_HOUR))  # clocks change on the hour
             offsets.append(offset)

@@ -57,7 +57,7 @@ class Description:
         self._values: dict[str, _Value] = {}
         self._conditions: dict[str, _Condition] = {}
         self._containers: list[_Container] = []
-        self._last_words: list[tuple[_Container, _Value]] = []
+        self._exit_messages: list[tuple[_Container, _Value]] = []
         self.end = start + 1  # after the last line that is surely a part of it
         self._read(start, end)
         self.name = self._text("Name")
@@ -69,7 +69,7 @@ class Description:
             state.records.append(self._kube_node(state))
         elif "Node" in self._values and "Status" in self._values:
             state.records.append(self._pod(state))
-        for container, words in self._last_words:
+        for container, words in self._exit_messages:
             if container.is_stuck:
                 name = log_name(self.name, container.name)
                 message = Message(words.at + 1, words.text, name, True, about=self.name, node=self.node)
@@ -87,7 +87,7 @@ class Description:
             key, value = (found[1], _Value(found[2] or "", index)) if found else ("", _Value(line.strip(), index))
             in_message = in_message and key not in ("Exit Code", "Signal")
             if in_message:
-                self._last_words += [(self._containers[-1], _Value(line.strip(), index))] if line else []
+                self._exit_messages += [(self._containers[-1], _Value(line.strip(), index))] if line else []
             elif condition := _CONDITION.match(line):
                 name, status, reason, message = condition.groups("")
                 self._conditions[name] = _Condition(status == "True", reason, message, index)
@@ -95,7 +95,7 @@ class Description:
                 self._containers.append(_Container(heading, {key: value}))
                 last = ""
             elif key == "Message" and self._has_ended(last):
-                self._last_words.append((self._containers[-1], value))
+                self._exit_messages.append((self._containers[-1], value))
                 in_message = True
             elif self._containers and key in ("Image", "State", "Last State", "Reason", "Ready", "Restart Count"):
                 last = "Last " if key == "Last State" else last

@@ -15,7 +15,7 @@ from ....plugins.module_utils.state.kube_objects import node_record, pod_record,
 from ....plugins.plugin_utils.tables import YAML_LOADER
 from ...regexes import regex
 from ..json_values import ITEM, JsonText, mapping, string
-from ..logs.stamps import iso_stamp
+from ..logs.timestamps import iso_timestamp
 from ..state.lines import record_of
 from .found import Message, PastedState, component_of_source
 
@@ -109,7 +109,7 @@ def _fields(kind: str, whole: dict[str, Any]) -> dict[str, Any]:
 def _event(event: dict[str, Any], span: range, lines: Sequence[str]) -> Message:
     source, reason = mapping(event.get("source") or event.get("deprecatedSource")), string(event.get("reason"))
     text = string(event.get("message") or event.get("note"))
-    seen = iso_stamp(str(event.get("lastTimestamp") or event.get("eventTime")))[1]
+    seen = iso_timestamp(str(event.get("lastTimestamp") or event.get("eventTime")))[1]
     return Message(
         _line_of(text, span, lines) + 1,
         text,

@@ -11,7 +11,7 @@ from ....plugins.plugin_utils.state.store import STATE_NAME
 from ...errors import InputError
 from ...inputs.sources import Source
 from ...model import planned
-from ...model.planned import Collected, Proposal
+from ...model.planned import Collected, PlannedRun
 from ...model.run import Run, RunInfo
 from .lines import DamagedStateError, read_state_file
 from .reader import add_states
@@ -30,10 +30,10 @@ def read_collected(directory: Path) -> Collected:
         except DamagedStateError as error:
             raise InputError(f"{source.path}: {error}") from error
         records += [each for kind, own in stored.records.items() if kind.__module__ == planned.__name__ for each in own]
-    proposal = next((each for each in records if isinstance(each, Proposal)), None)
-    if proposal is None:
+    planned_run = next((each for each in records if isinstance(each, PlannedRun)), None)
+    if planned_run is None:
         raise InputError(f"{paths[0]} does not say which run was checked")
-    run = Run(RunInfo(installer="ansible", inventory=proposal.inventory), settings=_places(stored_places(directory)))
+    run = Run(RunInfo(installer="ansible", inventory=planned_run.inventory), settings=_places(stored_places(directory)))
     add_states(run, sources[1:])
     return Collected(run, tuple(records))
 

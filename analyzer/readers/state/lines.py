@@ -15,9 +15,16 @@ from ....plugins.plugin_utils.state.store import STATE_FORMAT, STATE_VERSION
 from ...model import cluster_state, planned, state
 from ...model.record import Record
 
-# A line's kind is its record's name in snake case.
+# A line's kind is its record's name in snake case, unless version 1 of the format has another for it.
+_STORED_AS = {
+    "Cached": "held",
+    "DesiredState": "intent",
+    "Download": "supply",
+    "PlannedRun": "proposal",
+    "TrustedCa": "authority",
+}
 KINDS: dict[str, type[Record]] = {
-    re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): each
+    _STORED_AS.get(name) or re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): each
     for name, each in (vars(state) | vars(cluster_state) | vars(planned)).items()
     if isinstance(each, type) and Record in each.__bases__
 }

@@ -104,7 +104,7 @@ def _what_happened(report: Report) -> Iterator[str]:
 def _way_on(report: Report) -> Iterator[str]:
     """One block, so that the command is never kept without the steps that must come before it."""
     steps, command = guidance.steps(report), guidance.command(report)
-    parts = [*map(sentence_with_commands, guidance.standing(report, MOST_ROWS))]
+    parts = [*map(sentence_with_commands, guidance.progress(report, MOST_ROWS))]
     parts += [*_numbered([*steps, guidance.RESUME]), fenced(command)] if command else _numbered(steps)
     if others := guidance.alternatives(report):
         parts += [guidance.ALTERNATIVES, "\n".join(f"- {sentence_with_commands(each)}" for each in others)]

@@ -32,8 +32,8 @@ def verdict_lines(report: Report, terminal: Terminal, rows: int, verbose: bool) 
     plain = Terminal(terminal.width)
     cause = [*_origin(report, plain), *_cause(report, plain, verbose), *_where(report, plain, verbose)]
     cause += labelled("Cluster", guidance.cluster(report, most), plain)
-    standing = [text if verbose else excerpt(text, "", 6 * plain.width) for text in guidance.standing(report, most)]
-    way_on = [*labelled("Hosts", standing, plain), *_steps(report, plain)]
+    progress = [text if verbose else excerpt(text, "", 6 * plain.width) for text in guidance.progress(report, most)]
+    way_on = [*labelled("Hosts", progress, plain), *_steps(report, plain)]
     faults = [] if verbose or not guidance.went_wrong(report) else _faults(report, plain)
 
     evidence, repeats = _without_repeats(report["diagnosis"]["evidence"])

@@ -12,7 +12,7 @@ from typing import IO, Any, Dict, Iterable, Iterator, List, Optional, Pattern, T
 
 from .cap import cap
 from .source import GAP, MAX_LINE_BYTES, Record, Request, Source, shorten
-from .stamps import stamp_of
+from .timestamps import timestamp_of
 
 POD_LOGS = "var/log/pods"
 _POD_FILE = re.compile(r"(\d+\.log)(\.\d{8}-\d{6})?(\.gz)?$")
@@ -20,7 +20,7 @@ _ROTATION = re.compile(r"(?:\.\d{1,3}|[-.]\d{8}(?:-?\d{2,6})?)(?:\.gz)?$")
 _LINES_OF_A_START = 300
 _BYTES_OF_AN_END = 256 * 1024
 _READ_ERRORS = (OSError, EOFError, zlib.error)
-# File times are coarser than the stamps in the file.
+# File times are coarser than the timestamps in the file.
 _MTIME_SLACK = 2
 
 
@@ -56,7 +56,7 @@ def read_plain(request: Request, pattern: str, only: Optional[Pattern[bytes]] = 
         source = Source(name, "files/" + re.sub(r"\.gz$", "", os.path.relpath(path, request.root)))
         rotated = [each for each in glob.glob(glob.escape(path) + "?*") if _ROTATION.match(each, len(path))]
         files = [*sorted(_without_twins(rotated), key=_modified), path]
-        lines = _stamped_lines(request, _written_since(files, request.since), source, undated=True)
+        lines = _timestamped_lines(request, _written_since(files, request.since), source, undated=True)
         chosen = (pair for pair in lines if only is None or pair[1] is GAP or only.search(pair[1].text))
         source.records = cap(_in_window(request, chosen, lines_before=0), request.max_bytes)
         sources.append(source)
@@ -77,12 +77,12 @@ def _read_container(request: Request, pod: str, container: str) -> List[Source]:
         source = Source(container, "/".join(["pods", pod, container, name]))
         files = _written_since(starts[name], request.since)
         reach_back = request.reach_back and (bool(files) or name == names[-1])
-        lines = _stamped_lines(request, starts[name] if reach_back else files, source, undated=False)
+        lines = _timestamped_lines(request, starts[name] if reach_back else files, source, undated=False)
         source.records = cap(_in_window(request, lines, _LINES_OF_A_START if reach_back else 0), request.max_bytes)
         sources.append(source)
     if names and request.reach_back and names[0] != "0.log" and not any(source.records for source in sources):
         # A crash loop has outlived the run and the kubelet has deleted its logs. The next start shows the same crash.
-        lines = _stamped_lines(request, starts[names[0]], sources[0], undated=False)
+        lines = _timestamped_lines(request, starts[names[0]], sources[0], undated=False)
         sources[0].records = cap((record for _, record in islice(lines, _LINES_OF_A_START)), request.max_bytes)
     return [source for source in sources if source.records or source.problem] or sources[-1:]
 
@@ -107,30 +107,30 @@ def _in_window(
     request: Request, lines: Iterable[Tuple[Optional[float], Record]], lines_before: int
 ) -> Iterator[Record]:
     early = 0
-    for stamp, record in lines:
-        if stamp is None or request.since <= stamp <= request.until:
+    for timestamp, record in lines:
+        if timestamp is None or request.since <= timestamp <= request.until:
             yield record
-        elif stamp < request.since and lines_before:
+        elif timestamp < request.since and lines_before:
             early += 1
             if early <= lines_before + 1:
                 yield record if early <= lines_before else GAP
 
 
-def _stamped_lines(
+def _timestamped_lines(
     request: Request, paths: List[str], source: Source, undated: bool
 ) -> Iterator[Tuple[Optional[float], Record]]:
-    """A line with no stamp takes that of the line before. `undated` allows lines before the first stamp."""
+    """A line with no timestamp takes that of the line before. `undated` allows lines before the first timestamp."""
     for path in paths:
-        stamp = None
+        timestamp = None
         try:
             written_by = os.stat(path).st_mtime
             for record in _lines(request, path, source, whole_only=not undated):
                 if record is GAP:
                     yield None, GAP
                     continue
-                stamp = stamp_of(record.text, written_by) or stamp
-                if undated or stamp is not None:
-                    yield stamp, record
+                timestamp = timestamp_of(record.text, written_by) or timestamp
+                if undated or timestamp is not None:
+                    yield timestamp, record
         except _READ_ERRORS as error:
             source.problem = f"{os.path.basename(path)}: {getattr(error, 'strerror', None) or error}"
 

@@ -45,7 +45,7 @@ def certificates_at(node: Node, paths: Sequence[str]) -> List[Record]:
 
 
 @gives("authority")
-def authorities(node: Node) -> List[Record]:
+def trusted_cas(node: Node) -> List[Record]:
     path = node.cert_dir + "/ca.crt"
     found = list(_authority(path, node.read_until(path, _IN_A_BUNDLE), None))
     for path in (f"{node.kube_dir}/{name}" for name in _KUBECONFIGS):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import List, Sequence
 
 from . import admission, drains, system_objects
-from .certificates import authorities
+from .certificates import trusted_cas
 from .kubectl import Kubectl
 from .node import Node, NotKnownError, Record, gap, record
 from .parallel import in_parallel
@@ -23,7 +23,7 @@ def ask_cluster(node: Node, wait_seconds: float, has_network: bool, dry_run: boo
     kubeconfig = node.kube_dir + "/admin.conf"
     if not node.exists(kubeconfig):
         raise NotKnownError(f"there is no {kubeconfig}")
-    server = next((each.get("server") for each in authorities(node) if each.get("path") == kubeconfig), None)
+    server = next((each.get("server") for each in trusted_cas(node) if each.get("path") == kubeconfig), None)
     started = time.monotonic()
     waited = 0.0
     stirred = False

@@ -9,8 +9,8 @@ from . import certificates, cluster, network
 
 # Ansible sends a node only what is imported, and a reader adds itself to PARTS.
 from . import cni, containers, disks, firewall, listeners, names, proxies, system, unapplied, units, versions  # noqa: F401  # isort: skip
+from .cached import cached
 from .etcd import etcd_health
-from .held import held
 from .node import Node, NotKnownError, Record, gap
 from .parallel import in_parallel
 from .parts import PARTS, Part
@@ -57,7 +57,7 @@ def collect(node: Node, plan: Dict[str, Any]) -> Dict[str, Any]:
     if probing:
         parts.append((["probe"], partial(probes, targets=plan["targets"])))
     if plan.get("held") is not None:
-        parts.append((["held"], partial(held, **plan["held"])))
+        parts.append((["held"], partial(cached, **plan["held"])))
     if plan.get("certificates"):
         parts.append((["certificate"], partial(certificates.certificates_at, paths=plan["certificates"])))
     answer = _ClusterAnswer(plan["cluster"], probing) if plan.get("cluster") is not None else None

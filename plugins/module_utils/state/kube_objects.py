@@ -17,7 +17,7 @@ def node_record(node: Object, lease: Optional[Object] = None, network_pods: Sequ
     conditions = {each["type"]: each for each in status.get("conditions", [])}
     ready = conditions.pop("Ready", {})
     trouble = {} if ready.get("status") == "True" else ready
-    # The API server stamps this, so the node's own clock does not count.
+    # The API server timestamps this, so the node's own clock does not count.
     renewals = [each["time"] for each in (lease or {}).get("metadata", {}).get("managedFields", ()) if "time" in each]
     return record(
         "kube_node",

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ...module_utils.state.node import record
 from ..state.inventory import Inventory
 from ..state.plan import Plan, make_plan
-from .supplies import supplies
+from .downloads import downloads
 
 _TRUST_STORES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem")
 
@@ -17,7 +17,7 @@ def plan_before_a_run(inventory: Inventory, groups: Sequence[str], probe: bool) 
     """A look at the node as after a run, and at all that it is going to fetch."""
     variables, host = inventory.variables, inventory.host
     plan = make_plan(inventory, None, probe, 0)
-    wanted, others = supplies(inventory, groups)
+    wanted, others = downloads(inventory, groups)
     plan.records += [*(supply.record for supply in wanted), *others]
     paths = [supply.record["path"] for supply in wanted if supply.record["type"] == "file"]
     images = [supply.record["subject"] for supply in wanted if supply.record["type"] == "image"]

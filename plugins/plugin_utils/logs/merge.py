@@ -7,10 +7,10 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass
 
 from ...module_utils.logs.source import GAP_LINE
-from ...module_utils.logs.stamps import stamp_of
+from ...module_utils.logs.timestamps import timestamp_of
 
-# The same journal entry is printed with another stamp after the node's time zone has changed.
-_JOURNAL_STAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}[+-]\d{4} ")
+# The same journal entry is printed with another timestamp after the node's time zone has changed.
+_JOURNAL_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}[+-]\d{4} ")
 
 _Identity = tuple[float, str, int]  # time, text, and which occurrence of the two
 
@@ -76,11 +76,11 @@ def _records(text: str, now: float) -> list[_Record]:
             if records:
                 records[-1].gap_after = True
             continue
-        stamp = stamp_of(line.encode(), now)
-        if stamp is None and time is not None and not records[-1].gap_after:
+        timestamp = timestamp_of(line.encode(), now)
+        if timestamp is None and time is not None and not records[-1].gap_after:
             records[-1].lines.append(line)
         else:
-            time = stamp or time
+            time = timestamp or time
             records.append(_Record(time or 0.0, [line]))
     return records
 
@@ -91,8 +91,8 @@ def _by_identity(records: list[_Record]) -> dict[_Identity, _Record]:
     identities = {}
     for record in records:
         first = record.lines[0]
-        stamp = _JOURNAL_STAMP.match(first)
-        key = (record.time, first[stamp.end() :].strip() if stamp else first)
+        timestamp = _JOURNAL_TIMESTAMP.match(first)
+        key = (record.time, first[timestamp.end() :].strip() if timestamp else first)
         seen[key] += 1
         identities[(*key, seen[key])] = record
     return identities

@@ -77,7 +77,7 @@ class Inventory:
             return "localhost", _port(own_port) if own_port else self.api_port()
         return self.address_of(self.control_plane[0]) if self.control_plane else None, self.api_port()
 
-    def intent(self) -> Record:
+    def desired_state(self) -> Record:
         text, endpoint, balancer = self.variables.text, self.api_endpoint(), self.balancer()
         return record(
             "intent",

@@ -11,7 +11,7 @@ from ...module_utils.state.probes.targets import Target, probes
 from ...module_utils.state.proxies import proxy_record
 from ..check.variables import stored_variables
 from .inventory import Inventory
-from .targets import cluster_targets, service_addresses, supply_targets, task_proxies
+from .targets import cluster_targets, download_targets, service_addresses, task_proxies
 
 _DIRECTORIES = (
     "bin_dir", "kube_config_dir", "kube_cert_dir", "kube_manifest_dir", "local_release_dir", "etcd_data_dir",
@@ -36,7 +36,7 @@ class Plan:
 def make_plan(inventory: Inventory, root: str | None, probe: bool, most_wait: float) -> Plan:
     variables = inventory.variables
     directories = {name: path for name in _DIRECTORIES if (path := variables.text(name)) and path.startswith("/")}
-    plan = Plan({"root": root, "directories": directories}, [inventory.intent()], ["intent"], [])
+    plan = Plan({"root": root, "directories": directories}, [inventory.desired_state()], ["intent"], [])
     host = inventory.host
     plan.records += stored_variables(variables, host in inventory.kubernetes, host in inventory.control_plane)
     plan.known += ["variable", "unknown_variable", "flag"]
@@ -58,14 +58,17 @@ def make_plan(inventory: Inventory, root: str | None, probe: bool, most_wait: fl
     if inventory.host in inventory.kubernetes:
         plan.for_node["pod_network"] = {"services": service_addresses(inventory), "wait_seconds": wait}
     with variables.unknowns() as unknown:
-        supplies, gaps = supply_targets(inventory)
-        from_controller = supplies and variables.is_true("download_localhost")
-    if unknown and supplies:
-        supplies, gaps = [], [gap("probe", f"no file or image was tried, because {unknown[0]}")]
+        downloads, gaps = download_targets(inventory)
+        from_controller = downloads and variables.is_true("download_localhost")
+    if unknown and downloads:
+        downloads, gaps = [], [gap("probe", f"no file or image was tried, because {unknown[0]}")]
     plan.records += gaps
     if from_controller:
-        plan.controller_targets = [target for target in supplies if target.get("subject")]
-    plan.for_node["targets"] = [*cluster_targets(inventory), *(t for t in supplies if t not in plan.controller_targets)]
+        plan.controller_targets = [target for target in downloads if target.get("subject")]
+    plan.for_node["targets"] = [
+        *cluster_targets(inventory),
+        *(t for t in downloads if t not in plan.controller_targets),
+    ]
     return plan
 
 

@@ -51,7 +51,7 @@ def service_addresses(inventory: Inventory) -> dict[str, list[str]]:
     return found
 
 
-def supply_targets(inventory: Inventory) -> tuple[list[Target], list[Record]]:
+def download_targets(inventory: Inventory) -> tuple[list[Target], list[Record]]:
     """The file or image that the host was after, and a gap for one that the variables do not lead to."""
     history, variables = inventory.history, inventory.variables
     proxies = task_proxies(inventory) if history.wanted_file or history.wanted_image else None

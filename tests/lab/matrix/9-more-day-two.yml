@@ -107,7 +107,7 @@ worker-certificate-expired:
 # Source: pull request 8739, which added the wait, and docs/operations/nodes.md.
 # Cause: the drain succeeds, but a VolumeAttachment still names node3, because no CSI attacher is left to finish the
 # detach. node3 stays cordoned, and is still an etcd member.
-# Fix: mend the CSI driver, or detach the volume and remove the attachment's finalizer; then run again.
+# Fix: repair the CSI driver, or detach the volume and remove the attachment's finalizer; then run again.
 # Foreseeable: yes. The attachment is already marked for deletion and held by its finalizer.
 volume-never-detaches:
   fault: remove-node.yml is to take out node3, which has a volume whose detach never ends

@@ -9,7 +9,7 @@ from .probes.registries import split_image
 _SECONDS = 8
 
 
-def held(node: Node, paths: Sequence[str], images: Sequence[str]) -> List[Record]:
+def cached(node: Node, paths: Sequence[str], images: Sequence[str]) -> List[Record]:
     found = [record("held", subject=path) for path in paths if node.exists(path)]
     try:
         present = {split_image(name) for name in _images(node)} if images else set()

@@ -15,8 +15,8 @@ _KLOG = re.compile(rb"[IWEF](\d\d)(\d\d) (\d\d):(\d\d):(\d\d(?:\.\d+)?) ")
 _DAY = 86400
 
 
-def stamp_of(line: bytes, written_by: float) -> Optional[float]:
-    """Seconds since the epoch. A stamp with no zone is local, and one with no year is the last before `written_by`."""
+def timestamp_of(line: bytes, written_by: float) -> Optional[float]:
+    """Seconds since the epoch. One with no zone is local, and one with no year is the last before `written_by`."""
     try:
         found = _ISO_IN_JSON.search(line) if line.startswith(b"{") else _ISO.match(line)
         if found:

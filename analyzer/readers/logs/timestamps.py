@@ -1,4 +1,4 @@
-"""Time stamps as logs write them. Many lack a zone or a year, which `clocks` supplies later."""
+"""Time timestamps as logs write them. Many lack a zone or a year, which `clocks` supplies later."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name
 
 
 class Clock(IntEnum):
-    """How much a stamp says. The seconds of LOCAL and YEARLESS are the wall clock read as if it were UTC."""
+    """How much a timestamp says. The seconds of LOCAL and YEARLESS are the wall clock read as if it were UTC."""
 
     ZONED = 0
     LOCAL = 1
@@ -46,8 +46,8 @@ class Clock(IntEnum):
     NONE = 3
 
 
-Stamp = tuple[Clock, float]
-NO_STAMP: Stamp = (Clock.NONE, math.nan)
+Timestamp = tuple[Clock, float]
+NO_TIMESTAMP: Timestamp = (Clock.NONE, math.nan)
 
 
 @lru_cache(maxsize=1024)
@@ -77,19 +77,19 @@ def zone_offset(zone: str) -> int:
     return -seconds if zone[0] == "-" else seconds
 
 
-def checked(clock: Clock, seconds: float) -> Stamp:
-    return (clock, seconds) if 0 <= seconds < 7e9 else NO_STAMP
+def checked(clock: Clock, seconds: float) -> Timestamp:
+    return (clock, seconds) if 0 <= seconds < 7e9 else NO_TIMESTAMP
 
 
-def iso_stamp(text: str) -> Stamp:
-    return iso_stamp_and_offset(text)[0]
+def iso_timestamp(text: str) -> Timestamp:
+    return iso_timestamp_and_offset(text)[0]
 
 
-def iso_stamp_and_offset(text: str) -> tuple[Stamp, int | None]:
+def iso_timestamp_and_offset(text: str) -> tuple[Timestamp, int | None]:
     """The offset is None for `Z`, which programs write whatever the node's zone is."""
     found = _ISO.match(text)
     if not found:
-        return NO_STAMP, None
+        return NO_TIMESTAMP, None
     minute, second, zone = found.groups()
     clock, start, offset = _iso_minute(minute, zone)
     return checked(clock, start + float(second.replace(",", "."))), offset
@@ -104,12 +104,12 @@ def _iso_minute(text: str, zone: str | None) -> tuple[Clock, float, int | None]:
 
 
 @lru_cache(maxsize=256)
-def syslog_stamp(text: str) -> Stamp:
+def syslog_timestamp(text: str) -> Timestamp:
     """Reads `Mar 14 16:34:09[.fraction]`."""
     month, day, clock = text.split()
     return checked(Clock.YEARLESS, midnight(PLACEHOLDER_YEAR, month_number(month), int(day)) + clock_seconds(clock))
 
 
-def klog_stamp(text: str) -> Stamp:
+def klog_timestamp(text: str) -> Timestamp:
     """Reads `0314 16:34:09[.fraction]`."""
     return checked(Clock.YEARLESS, midnight(PLACEHOLDER_YEAR, int(text[:2]), int(text[2:4])) + clock_seconds(text[5:]))

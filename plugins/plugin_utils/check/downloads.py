@@ -22,13 +22,13 @@ _MOST_SOURCES = 3
 _NAME = re.compile(r"[a-z]\w+")
 
 
-class Supply(NamedTuple):
+class Download(NamedTuple):
     record: Record
     target: Target
     server: str
 
 
-def supplies(inventory: Inventory, groups: Sequence[str]) -> tuple[list[Supply], list[Record]]:
+def downloads(inventory: Inventory, groups: Sequence[str]) -> tuple[list[Download], list[Record]]:
     """And a record for each that cannot be worked out."""
     variables = inventory.variables
     with variables.unknowns() as doubts:
@@ -39,14 +39,14 @@ def supplies(inventory: Inventory, groups: Sequence[str]) -> tuple[list[Supply],
         return [], [gap("probe", f"no file or image was tried, because {why}")]
     if once and inventory.host not in inventory.control_plane[:1]:
         return [], []
-    found: list[Supply] = []
+    found: list[Download] = []
     others: list[Record] = []
     unknown: list[str] = []
     for name, entry in _entries(variables, None if once else groups):
         with variables.unknowns() as doubts:
-            supply = _supply(variables, entry, proxies)
-        if supply and not doubts:
-            found.append(supply)
+            download = _download(variables, entry, proxies)
+        if download and not doubts:
+            found.append(download)
         else:
             unknown.append(name)
     others += [gap("probe", f"the variables do not say where to get {', '.join(unknown)}")] if unknown else []
@@ -55,8 +55,8 @@ def supplies(inventory: Inventory, groups: Sequence[str]) -> tuple[list[Supply],
     found += [] if doubts else image
     in_front = (hosts[:_TRY_EVERYTHING] for hosts in (inventory.control_plane, inventory.etcd, _workers(inventory)))
     if not any(inventory.host in hosts for hosts in in_front):
-        found = list({supply.server: supply for supply in found}.values())
-    return list({supply.record["subject"]: supply for supply in found}.values()), others
+        found = list({download.server: download for download in found}.values())
+    return list({download.record["subject"]: download for download in found}.values()), others
 
 
 def _workers(inventory: Inventory) -> list[str]:
@@ -78,7 +78,7 @@ def _is_true(variables: Variables, value: Any) -> bool:
     return boolean(variables.evaluate(value or False), strict=False)
 
 
-def _supply(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str, str]) -> Supply | None:
+def _download(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str, str]) -> Download | None:
     if not _is_true(variables, entry.get("enabled")):
         return None
     if not _is_true(variables, entry.get("container")):
@@ -88,7 +88,7 @@ def _supply(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str
     return _image(variables, f"{repository}:{tag}", variable, proxies) if repository and tag else None
 
 
-def _file(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str, str]) -> Supply | None:
+def _file(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str, str]) -> Download | None:
     request, path = download_request(variables, entry), as_text(variables.evaluate(entry.get("dest", "")))
     if not request or not path:
         return None
@@ -107,14 +107,14 @@ def _file(variables: Variables, entry: Mapping[str, Any], proxies: Mapping[str, 
     bases = [part for part in parts if part != variable and variables.is_set_for(variables.host, part)]
     fields = {"subject": name, "path": path, "variable": variable, "bases": bases}
     stored = record("supply", type="file", **fields, login=login, doubt=doubt)
-    return Supply(stored, {"purpose": "download", "subject": name, "proxies": dict(proxies), **request}, server)
+    return Download(stored, {"purpose": "download", "subject": name, "proxies": dict(proxies), **request}, server)
 
 
 def _is_cached(variables: Variables) -> bool:
     return bool(variables.is_true("download_run_once") or variables.is_true("download_force_cache"))
 
 
-def _kubeadm_image(inventory: Inventory, proxies: Mapping[str, str]) -> list[Supply]:
+def _kubeadm_image(inventory: Inventory, proxies: Mapping[str, str]) -> list[Download]:
     """One stands for those that kubeadm lists during a run."""
     variables = inventory.variables
     name = "kubeadm_image_repo" if variables.is_set_for(inventory.host, "kubeadm_image_repo") else "kube_image_repo"
@@ -124,7 +124,7 @@ def _kubeadm_image(inventory: Inventory, proxies: Mapping[str, str]) -> list[Sup
     return [_image(variables, f"{repository}/kube-apiserver:v{version.lstrip('v')}", name, proxies)]
 
 
-def _image(variables: Variables, image: str, variable: str, proxies: Mapping[str, str]) -> Supply:
+def _image(variables: Variables, image: str, variable: str, proxies: Mapping[str, str]) -> Download:
     runtime, registry = variables.text("container_manager") or "containerd", split_image(image)[0]
     mirrors = variables.get("containerd_registries_mirrors") if runtime == "containerd" else []
     entries = {each.get("prefix"): each for each in mirrors or () if isinstance(each, Mapping)}
@@ -146,13 +146,13 @@ def _image(variables: Variables, image: str, variable: str, proxies: Mapping[str
     doubt = next((text for text, applies in doubts.items() if applies), "")
     target = {"purpose": "registry", "runtime": runtime, "image": image, "subject": image, "variable": variable}
     stored = record("supply", type="image", subject=image, variable=variable, doubt=doubt)
-    return Supply(stored, {**target, "hosts": hosts, **pull_settings(variables, proxies)}, registry)
+    return Download(stored, {**target, "hosts": hosts, **pull_settings(variables, proxies)}, registry)
 
 
 def _hosts_toml_keys(mirror: Mapping[str, Any]) -> dict[str, str]:
-    authorities = mirror.get("ca") or []
+    trusted_cas = mirror.get("ca") or []
     keys = {name: str(mirror.get(name, False)).lower() for name in ("skip_verify", "override_path")}
-    return {**keys, "ca": ",".join(map(str, authorities if isinstance(authorities, list) else [authorities]))}
+    return {**keys, "ca": ",".join(map(str, trusted_cas if isinstance(trusted_cas, list) else [trusted_cas]))}
 
 
 def _variable_in(variables: Variables, template: Any) -> str:

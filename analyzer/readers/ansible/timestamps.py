@@ -1,4 +1,4 @@
-"""profile_tasks' stamps: `Friday 11 October 2024  10:12:34 +0300 (0:00:00.011)  0:00:00.029`."""
+"""profile_tasks' timestamps: `Friday 11 October 2024  10:12:34 +0300 (0:00:00.011)  0:00:00.029`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...regexes import regex
-from ..logs.stamps import HOUR, MINUTE, clock_seconds, iso_stamp_and_offset, midnight, month_number, zone_offset
+from ..logs.timestamps import HOUR, MINUTE, clock_seconds, iso_timestamp_and_offset, midnight, month_number, zone_offset
 
 _SPAN = r"(\d{1,6}):(\d\d):(\d\d(?:\.\d{1,6})?)"
 _SPANS = regex(rf"\({_SPAN}\)\s{{1,40}}{_SPAN}[ *\\]*$")
@@ -32,24 +32,24 @@ _MONTH_STARTS = (
 )
 
 
-class ProfileStamp(NamedTuple):
-    previous: float  # how long the task before this stamp took
+class ProfileTimestamp(NamedTuple):
+    previous: float  # how long the task before this timestamp took
     elapsed: float  # since the run began
     wall: float | None  # seconds since the epoch, or the wall clock read as UTC where there is no zone
     utc_offset: int | None
 
-    def repeats(self, other: ProfileStamp) -> bool:
-        """Whether profile_roles printed this stamp for the same task as profile_tasks printed the other."""
+    def repeats(self, other: ProfileTimestamp) -> bool:
+        """Whether profile_roles printed this timestamp for the same task as profile_tasks printed the other."""
         gap = abs(self.elapsed - other.elapsed)
         return gap < 0.05 and abs(self.previous - other.previous) < 0.01 and self.previous > gap + 0.005
 
 
-def parse_stamp(text: str) -> ProfileStamp | None:
+def parse_timestamp(text: str) -> ProfileTimestamp | None:
     found = _SPANS.search(text) if len(text) < _LONGEST_LINE else None
     if not found:
         return None
     wall, offset = _wall_clock(text[: found.start()])
-    return ProfileStamp(
+    return ProfileTimestamp(
         previous=int(found[1]) * HOUR + int(found[2]) * MINUTE + float(found[3]),
         elapsed=int(found[4]) * HOUR + int(found[5]) * MINUTE + float(found[6]),
         wall=None if math.isnan(wall) else wall,
@@ -57,9 +57,9 @@ def parse_stamp(text: str) -> ProfileStamp | None:
     )
 
 
-def start_of_run(stamps: Sequence[ProfileStamp]) -> float | None:
-    """The wall clock is cut to seconds, so each stamp gives a lower bound and the highest is the best."""
-    bounds = [stamp.wall - stamp.elapsed for stamp in stamps if stamp.wall is not None]
+def start_of_run(timestamps: Sequence[ProfileTimestamp]) -> float | None:
+    """The wall clock is cut to seconds, so each timestamp gives a lower bound and the highest is the best."""
+    bounds = [timestamp.wall - timestamp.elapsed for timestamp in timestamps if timestamp.wall is not None]
     # If the clock was stepped, the end of the run is the part that has to line up with the nodes' logs.
     return max(bound for bound in bounds if bound <= bounds[-1] + 1) if bounds else None
 
@@ -67,7 +67,7 @@ def start_of_run(stamps: Sequence[ProfileStamp]) -> float | None:
 def _wall_clock(text: str) -> tuple[float, int | None]:
     found = _DATE.search(text)
     if not found:
-        (_, wall), offset = iso_stamp_and_offset(text)
+        (_, wall), offset = iso_timestamp_and_offset(text)
         return wall, offset
     offset = zone_offset(found[5]) if found[5] else None
     day = midnight(int(found[3]), _month(found[2]), int(found[1]))
