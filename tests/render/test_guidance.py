@@ -100,7 +100,7 @@ def test_a_clean_recap_over_a_broken_cluster_is_laid_out_like_a_failure(tmp_path
     install = installed(tmp_path).crashes("b", "kubelet", range(30, 310, 10), BAD_FLAG)
     run = install.state("a", *cluster(without=[("kube_node", "b"), ("pod", "kube-proxy-b")])).write()
     shown = spraylens("report", run)
-    assert shown.startswith("UNHEALTHY ") and "Not registered: b." in shown and "Roles by" not in shown
+    assert shown.startswith("UNHEALTHY ") and shown.count("not registered") == 1 and "Roles by" not in shown
     assert spraylens("report", run, "--format", "markdown").startswith("## Unhealthy")
     assert {name: each.type for name, each in problems_in(suite_of(run)).items()} == {
         "cluster health": "kubelet-config"

@@ -26,11 +26,42 @@ def test_a_step_that_the_facts_rule_out_is_left_out(plugin, shown, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "words", "count"),
-    [("apiserver-bad-arg", "has worked|feature gate", 0), ("left-cordoned", "uncordon", 1)],
+    [
+        ("apiserver-bad-arg", "has worked|feature gate", 0),
+        ("left-cordoned", "uncordon", 1),
+        ("kubelet-bad-config", "threshold|kubelet_config_extra_args", 1),
+        ("access-ip-at-odds", "cluster in use", 0),
+        ("etcd-too-old", "cluster in use", 0),
+        ("ufw-denies-forwarding", "sudo ufw", 1),
+        ("ufw-denies-forwarding", "firewalld", 0),
+        ("firewalld-closes-vxlan", "in firewalld", 1),
+        ("tunnel-not-forwarded", "ufw|firewalld", 0),
+    ],
 )
 def test_a_recordings_steps_are_those_of_its_case(name, words, count):
     steps = guidance.steps(report_on_recording(TESTS / "recordings" / name))
     assert sum(bool(re.search(words, step)) for step in steps) == count
+
+
+@pytest.mark.parametrize(
+    ("state", "shown"), [(None, [True, True]), (cluster(), [False, True])], ids=["unknown", "in use"]
+)
+def test_advice_for_a_new_cluster_is_left_out_for_one_in_use(state, shown, tmp_path):
+    install = Install(tmp_path).task("site : Check", 5, {"a": "containerd_version is too low"})
+    steps = str((install.state("a", *state) if state else install).report()["diagnosis"]["next_steps"])
+    assert ["For a new cluster" in steps, "In a cluster in use" in steps] == shown
+
+
+@pytest.mark.parametrize("name", ["firewalld-closes-vxlan", "ufw-denies-forwarding", "tunnel-not-forwarded"])
+def test_the_clusters_line_does_not_repeat_the_cause(name):
+    report = report_on_recording(TESTS / "recordings" / name)
+    assert report["diagnosis"]["summary"] not in " ".join(guidance.cluster(report))
+    assert "The cause shows on node1" in guidance.cluster(report)[0]
+
+
+def test_no_numbered_step_holds_an_alternative():
+    steps = (step.text for each in catalogue().values() for step in each.next_steps)
+    assert [step for step in steps if re.search(r"\. Or\b", step) and not step.startswith("Or")] == []
 
 
 def test_an_alternative_has_no_number(tmp_path):

@@ -105,8 +105,15 @@ def test_a_run_with_tags_gains_those_that_apply_the_fix(checkout, is_here):
     assert "gains the tags kubelet" in found["summary"]
 
 
+def test_a_run_with_tags_gains_none_of_a_stage_after_the_failure(checkout):
+    file = checkout / "roles/kubernetes-apps/tasks/main.yml"
+    file.write_text(file.read_text() + "- {command: '{{ kubelet_flags }}', tags: late}\n")
+    assert tags(recovery(checkout, FLAG, tags=["control-plane"])) == "control-plane,kubelet"
+
+
 @pytest.mark.parametrize(("settings", "is_named"), [(["kubelet_image_gc_high_threshold"], False), ([], True)])
 def test_a_pattern_in_a_step_stands_for_the_setting_behind_the_cause(settings, is_named):
     run = load_run([str(TESTS / "recordings" / "kubelet-bad-config" / "run.tar.gz")])
     analysis = diagnose(Extractor(run, signatures()))
+    analysis.diagnosis.next_steps = ["Look in `kubelet_*`."]
     assert ("kubelet_download_url" in fix_of(run, analysis, settings, None).named) == is_named
