@@ -41,24 +41,26 @@ def _beats(node: ClusterNode) -> bool:
     return node.node.ready and node.node.lease_seconds is not None and node.node.lease_seconds <= _LEASE_SECONDS
 
 
-def _stays_up(state: NodeState, names: Sequence[str]) -> bool:
+def _stays_up(cluster: Cluster, state: NodeState, names: Sequence[str]) -> bool:
     return any(
         each.name in names
         and (each.active, each.sub_state) == ("active", "running")
         and (
             (each.restarts or 0) < _STEADY_RESTARTS
             or (each.seconds_in_state or 0) >= _STEADY_SECONDS
-            or _is_up_since_it_joined(each, state)
+            or _is_up_since_it_joined(cluster, each, state)
         )
         for each in state.units or ()
     )
 
 
-def _is_up_since_it_joined(unit: Unit, state: NodeState) -> bool:
+def _is_up_since_it_joined(cluster: Cluster, unit: Unit, state: NodeState) -> bool:
     """Until its join a kubelet exits by design, and systemd goes on counting those restarts."""
     if unit.name != "kubelet" or not (state.collected and unit.seconds_in_state):
         return False
-    started = state.collected - unit.seconds_in_state
+    # The certificate is dated by the clock of whichever control plane node signed it.
+    ahead = max(map(cluster.clock_offset, cluster.with_role("control_plane")), default=0)
+    started = state.collected + ahead - unit.seconds_in_state
     own = (each for each in state.certificates or () if each.path.endswith("/kubelet-client-current.pem"))
     return any(started < each.not_before + _BACKDATED_SECONDS + _RESTART_SECONDS for each in own)
 
@@ -69,7 +71,8 @@ def _services(cluster: Cluster, nodes: Sequence[ClusterNode]) -> Iterator[str]:
     for node in nodes:
         state = cluster.state(node.place.host)
         runtimes = [cluster.desired_state(state.host).container_manager or "", *_RUNTIMES]
-        if not (_stays_up(state, ["kubelet"]) and _stays_up(state, runtimes) if state.units else _beats(node)):
+        steady = all(_stays_up(cluster, state, names) for names in (["kubelet"], runtimes))
+        if not (steady if state.units else _beats(node)):
             lacking.append(state.host)
     if lacking:
         yield f"that the kubelet and the runtime run and stay up on {listed(lacking)}"

@@ -42,15 +42,17 @@ def test_all_was_seen(tmp_path):
     assert (found["status"], found["pod_network"], found["not_checked"]) == ("healthy", "working", [])
 
 
+@pytest.mark.parametrize("ahead", [0, 59, -59], ids="the signer's clock is {} s ahead".format)
 @pytest.mark.parametrize(("joined_ago", "status"), [(32, "healthy"), (90, "not checked")])
-def test_restarts_from_before_the_join_do_not_count(joined_ago, status, tmp_path):
+def test_restarts_from_before_the_join_do_not_count(joined_ago, status, ahead, tmp_path):
     path, dates = (
         "/var/lib/kubelet/pki/kubelet-client-current.pem",
-        {"not_before": NOW - 300 - joined_ago, "not_after": 4e9},
+        {"not_before": NOW + ahead - 300 - joined_ago, "not_after": 4e9},
     )
     services = [unit("kubelet", restarts=6, seconds_in_state=30), unit("containerd")]
     own = line("certificate", path=path, subject="", issuer="", **dates)
-    assert judged(tmp_path, b=[*services, own, *PROBED])["cluster"]["status"] == status
+    clock = line("clock", now=NOW + ahead, ahead_seconds=ahead)
+    assert judged(tmp_path, clock, b=[*services, own, *PROBED])["cluster"]["status"] == status
 
 
 @pytest.mark.parametrize(
