@@ -58,8 +58,7 @@ def parse_arguments() -> argparse.Namespace:
     again.add_argument("names", nargs="+", metavar="SCENARIO", help="a name, or all")
     again.set_defaults(command=score_scenarios)
 
-    checks = commands.add_parser("checks", parents=[common], help="score the stored checks again, with today's rules")
-    checks.add_argument("more", nargs="*", type=_absolute, metavar="DIR", help="further folders of results")
+    checks = commands.add_parser("checks", parents=[common], help="score the recorded checks with today's rules")
     checks.set_defaults(command=score_checks)
 
     record = commands.add_parser("record", parents=[common], help="keep the last live runs as the tests' recordings")
@@ -93,7 +92,7 @@ def score_scenarios(arguments: argparse.Namespace) -> int:
 
 def score_checks(arguments: argparse.Namespace) -> int:
     scenarios = load_scenarios(arguments.matrix).values()
-    print(check_table(scenarios, _spraylens(arguments), [_results(arguments), *arguments.more]))
+    print(check_table(scenarios, _spraylens(arguments)))
     return 0
 
 

@@ -27,7 +27,8 @@ def apply_changes(job: Job) -> Job:
         edits = {"vars": job.scenario.vars | change.vars, "host_vars": job.scenario.host_vars | change.host_vars}
         job = replace(job, scenario=replace(job.scenario, **edits))
         own = replace(job, scenario=replace(job.scenario, args=change.args), output=job.output / "changes" / name)
-        playbook.check(own, playbook.prepare(own))
+        playbook.prepare(own)
+        playbook.check(own)
         plan = stored_result(own.output).get("report", {}).get("plan") or {}
         run, started = plan.get("smallest_run") or {}, time.monotonic()
         command = " && ".join(run.get("commands", ()))

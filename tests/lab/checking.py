@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import shutil
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Any
 import yaml
 
 from .commands import LabError
+from .recordings import check_archive
 from .scenarios import Scenario
 
 BEFORE_THE_RUN = Path(__file__).with_name("before-the-run.yml")
@@ -39,10 +42,11 @@ def _parsed(ended: subprocess.CompletedProcess[str]) -> dict[str, Any]:
         return {"error": ended.stderr[-2000:] or f"exit code {ended.returncode}"}
 
 
-def judge_again(spraylens: Path, saved: Path) -> dict[str, Any]:
-    """What today's rules say of the state that a check kept."""
-    command = [str(spraylens), "check", "--format=json", f"--load={saved}"]
-    return _parsed(subprocess.run(command, capture_output=True, text=True))
+def _judged_again(spraylens: Path, archive: Path) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as saved:
+        shutil.unpack_archive(archive, saved)
+        command = [str(spraylens), "check", "--format=json", f"--load={saved}"]
+        return _parsed(subprocess.run(command, capture_output=True, text=True))
 
 
 def standing(scenario: Scenario) -> str:
@@ -97,23 +101,20 @@ def add_to_result(output: Path, **values: object) -> None:
     (output / RESULT).write_text(json.dumps(stored_result(output) | values, indent=2))
 
 
-def check_table(scenarios: Iterable[Scenario], spraylens: Path, folders: list[Path]) -> str:
-    """Each scenario's newest stored check, judged again by today's rules, and the totals."""
+def check_table(scenarios: Iterable[Scenario], spraylens: Path) -> str:
+    """Each scenario's recorded check, judged by today's rules, and the totals."""
     lines, severities, false, healthy = [], [], 0, 0
     for scenario in scenarios:
-        stored = [folder / scenario.name for folder in folders if (folder / scenario.name / RESULT).exists()]
-        if not stored:
+        if not check_archive(scenario.name).exists():
             continue
-        output = max(stored, key=lambda each: (each / RESULT).stat().st_mtime)
-        first = stored_result(output)
-        result = {**judge_again(spraylens, output / SAVED), "changed_files": first.get("changed_files", [])}
+        result = _judged_again(spraylens, check_archive(scenario.name))
         report = result.get("report", {"findings": []})
         named = [each["severity"] if each else "missed" for each in naming(scenario, report)]
         severities += named
         false += len(other_blockers(scenario, report))
         healthy += standing(scenario) == "healthy"
         words = [*named, f"{len(report['findings'])} in all", *check_misses(scenario, result)]
-        lines.append(f"{scenario.name} ({standing(scenario)}, {first['seconds']} s): {'; '.join(words)}")
+        lines.append(f"{scenario.name} ({standing(scenario)}): {'; '.join(words)}")
     found = len(severities) - severities.count("missed")
     totals = f"{found} of {len(severities)} visible faults named, {severities.count('error')} as blockers"
     return "\n".join([*lines, f"{totals}; {false} false blockers; {healthy} healthy scenarios"])

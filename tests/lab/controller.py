@@ -85,10 +85,10 @@ def _boot_nodes(job: Job, scratch: Path) -> Nodes:
 
 
 def _only_check(job: Job, nodes: Nodes) -> None:
-    inventory = playbook.prepare(job)
+    playbook.prepare(job)
     _scripts(job, nodes, job.scenario.inject).run_immediate()
     before = list_files(nodes, clear_caches=True) if job.scenario.compare_files else None
-    playbook.check(job, inventory)
+    playbook.check(job)
     if before is not None:
         add_to_result(job.output, changed_files=changed_files(before, list_files(nodes)))
 
@@ -104,6 +104,7 @@ def _inspect(job: Job, nodes: Nodes, exit_code: int) -> dict[str, object]:
         before = list_files(nodes, clear_caches=True)
         playbook.fetch(job)
         found["changed_files"] = changed_files(before, list_files(nodes))
+        playbook.check(job)
     if scenario.search_secrets and exit_code == 0:
         secrets = read_secrets(nodes["node1"], list(nodes.values()), (job.output / "output.log").read_text())
         found["secrets"] = search_for_secrets(secrets, RUNS)

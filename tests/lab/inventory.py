@@ -21,6 +21,7 @@ GROUPS = {"etcd": list(ADDRESSES), "kube_control_plane": ["node1"], "kube_node":
 IMAGES_IN_USE = ("pod_infra", "nginx")
 # Plain words, so that no rule on a secret's shape can find them.
 VAULT = {"vault_mirror_folder": MIRROR_TOKEN, "vault_registry_login": "orchardlanternvelvet"}
+HOSTS_FILE = "hosts.yml"
 VAULT_PASSWORD = "the lab's vault"
 # Where a variable goes that the sample does not set. The first match counts.
 HOMES = {
@@ -33,7 +34,7 @@ HOMES = {
 
 def write_inventory(
     directory: Path, scenario: Scenario, variables: dict[str, Any], private_key: Path, kubespray: Path | None
-) -> Path:
+) -> None:
     for earlier in ("group_vars", "host_vars"):
         shutil.rmtree(directory / earlier, ignore_errors=True)
     if kubespray:
@@ -49,9 +50,7 @@ def write_inventory(
 
     hosts = {name: {"ansible_host": address, "ip": address} for name, address in ADDRESSES.items()}
     groups = {name: {"hosts": dict.fromkeys(members)} for name, members in (GROUPS | scenario.groups).items()}
-    inventory = directory / "hosts.yml"
-    inventory.write_text(yaml.safe_dump({"all": {"hosts": hosts, "children": groups}}, sort_keys=False))
-    return inventory
+    (directory / HOSTS_FILE).write_text(yaml.safe_dump({"all": {"hosts": hosts, "children": groups}}, sort_keys=False))
 
 
 def set_variable(group_vars: Path, name: str, value: Any) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .checking import run_check
 from .commands import run
-from .inventory import VAULT_PASSWORD, kubespray_variables, write_inventory
+from .inventory import HOSTS_FILE, VAULT_PASSWORD, kubespray_variables, write_inventory
 from .sandbox import Job
 from .scenarios import PLAYBOOKS, SHORT_TIMEOUTS
 from .scripts import Scripts
@@ -38,19 +38,19 @@ def mount_playbooks(job: Job) -> None:
 
 
 def run_playbook(job: Job, scripts: Scripts) -> int:
-    inventory = prepare(job)
+    prepare(job)
     scripts.run_immediate()
-    # A comparison of files needs nodes that spraylens has not been to yet.
+    # A comparison of files needs nodes that spraylens has not been to yet, so its check comes after it.
     if not job.scenario.compare_files:
-        check(job, inventory)
-    exit_code = _run_logged(job, _command_line(job, inventory), _working_directory(job), scripts.run_at)
+        check(job)
+    exit_code = _run_logged(job, _command_line(job), _working_directory(job), scripts.run_at)
     scripts.check_all_ran()
     return exit_code
 
 
-def check(job: Job, inventory: Path) -> None:
+def check(job: Job) -> None:
     if job.spraylens and job.kubespray:
-        command = _command_line(job, inventory)
+        command = _command_line(job)
         arguments = command[command.index("ansible-playbook") + 1 :]
         run_check(job.spraylens, arguments, _working_directory(job), environment(job), job.output)
 
@@ -60,7 +60,7 @@ def run_printed(job: Job, command: str, directory: Path | None = None) -> int:
     return _run_logged(job, ["bash", "-c", command], directory or HOME, lambda line: None)
 
 
-def prepare(job: Job) -> Path:
+def prepare(job: Job) -> None:
     """Give the job a runs directory of its own, and write its inventory."""
     (job.output / "runs").mkdir(parents=True)
     run("mount", "--mkdir", "--bind", job.output / "runs", RUNS)
@@ -73,7 +73,7 @@ def prepare(job: Job) -> Path:
     if scenario.expect.status == "failed" and not job.default_timeouts:
         variables |= SHORT_TIMEOUTS
     VAULT_PASSWORD_FILE.write_text(VAULT_PASSWORD)
-    return write_inventory(INVENTORY, scenario, variables, PRIVATE_KEY, job.kubespray)
+    write_inventory(INVENTORY, scenario, variables, PRIVATE_KEY, job.kubespray)
 
 
 def _run_logged(job: Job, command: list[str], directory: Path, on_line: Callable[[str], None]) -> int:
@@ -119,9 +119,9 @@ def environment(job: Job) -> dict[str, str]:
     }
 
 
-def _command_line(job: Job, inventory: Path) -> list[str]:
+def _command_line(job: Job) -> list[str]:
     scenario = job.scenario
-    command = ["ansible-playbook", "-i", str(inventory), "--vault-password-file", str(VAULT_PASSWORD_FILE)]
+    command = ["ansible-playbook", "-i", str(INVENTORY / HOSTS_FILE), "--vault-password-file", str(VAULT_PASSWORD_FILE)]
     command += ["--become", scenario.playbook, *scenario.args]
     if scenario.selected_tags:
         command += ["--tags", ",".join(scenario.selected_tags)]
