@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..model.cluster import Cluster, within
 from ..model.planned import InventoryHost, PlannedRun
-from ..model.state import Address, Route, Variable
+from ..model.state import Address, Route
 from ..wording import listed
 from .claims import WHOLE_INVENTORY, Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
@@ -96,18 +96,6 @@ def etcd_listens_elsewhere(addresses: list[Address], cluster: Cluster) -> Iterat
             cause = problem(each, "etcd-access-ip-mismatch", breaks="etcd", member=each.host, address=dialled, own=own)
             overridden = cluster.value(each.host, "etcd_address") or cluster.value(each.host, "etcd_access_address")
             yield doubted(cause, first_that_holds({_ALREADY_SO: cluster.installed, "etcd's own are set": overridden}))
-
-
-@rule(Variable, Cluster, check=Check("upstream-dns"))
-def cluster_dns_would_loop(variables: list[Variable], cluster: Cluster) -> Iterator[Problem]:
-    for each in (each for each in variables if each.name == "upstream_dns_servers"):
-        servers = cluster.items(each.host, each.name)
-        own = [server for server in servers if within(server, "127.0.0.0/8") or server == "::1"]
-        if own and cluster.value(each.host, "dns_mode") in ("coredns", "coredns_dual"):
-            cause = problem(
-                each, "dns-loop", breaks="dns", upstream=f"forwards queries to {own[0]}, which in its pod is itself"
-            )
-            yield doubted(cause, "CoreDNS may pick one of the other servers" if len(own) < len(servers) else None)
 
 
 @rule(PlannedRun, check=Check("groups"))

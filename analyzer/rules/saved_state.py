@@ -14,9 +14,13 @@ from .claims import Problem, doubted, problem
 from .rule import Check, rule
 
 
-@rule(Setting, DesiredSettings, check=Check("in-place"))
+@rule(Setting, uses=[DesiredSettings], check=Check("in-place"))
 def cpu_manager_has_another_checkpoint(settings: list[Setting], desired: list[DesiredSettings]) -> Iterator[Problem]:
+    rewritten = {host for each in desired if each.component == "kubelet" and not each.left_out for host in each.hosts}
     wanted = {
+        each.host: each.value for each in settings if each.name == "cpuManagerPolicy" and each.host not in rewritten
+    }
+    wanted |= {
         host: text.partition("=")[2]
         for each in desired
         if each.component == "kubelet" and not each.left_out
@@ -26,7 +30,9 @@ def cpu_manager_has_another_checkpoint(settings: list[Setting], desired: list[De
     }
     for each in settings:
         if each.name == "cpu_manager_state" and wanted.get(each.host, each.value) != each.value:
-            yield problem(each, "kubelet-checkpoint", file=each.path, variables="kubelet_cpu_manager_policy")
+            yield problem(
+                each, "kubelet-checkpoint", breaks="kubelet", file=each.path, variables="kubelet_cpu_manager_policy"
+            )
 
 
 @rule(Setting, Cluster, uses=[FailedTask, Flag], check=Check("in-place"))

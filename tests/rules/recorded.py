@@ -106,6 +106,7 @@ FAULTS = [
     ("kubelet-unknown-flag", "high", [("setting", {"component": "kubelet", "name": "--cni-bin-dir"}, {})]),
     ("setting-bad-value", "high", [("setting", {"component": "kubelet", "name": "evictionHard"}, {"value": "nodefs.available=10%,memory.available=500MB"})]),
     ("setting-bad-value", "high", [KUBELET_UP, API_EXITS, ("setting", {"component": "kube-apiserver", "name": "--event-ttl"}, {"value": "3600"})]),
+    ("kubelet-checkpoint", "high", [("setting", {"component": "kubelet", "name": "cpuManagerPolicy"}, {"value": "static"}), ("setting", {"component": "kubelet", "name": "cpu_manager_state"}, {"value": "none", "path": "/var/lib/kubelet/cpu_manager_state"})]),
     ("cgroups-missing", "medium", [("cgroups", {}, {"controllers": ["cpu", "cpuset", "pids"]})]),
     ("port-in-use", "high", [("listener", None, {"address": "::", "port": 10250, "process": "k3s-server"})]),
     ("image-thresholds-reversed", "high", [("variable", {"name": "kubelet_image_gc_high_threshold"}, {"value": "70"})]),

@@ -21,7 +21,6 @@ from .recorded import (
 
 # Their state shows what is down, and only a journal says why.
 ONLY_IN_A_JOURNAL = {
-    "resolved-stub-loops",
     "cpu-policy-changed-on-live-node",
     "default-runtime-undefined",
     "dns-zone-server-by-name",
