@@ -113,7 +113,7 @@ known_issues:
     tasks: 'Wait for new control plane nodes to be Ready'
     pattern: 'NetworkPluginNotReady|cni plugin not initialized'
     summary: On a second run kubespray waits for the control plane nodes to be Ready, which they cannot be before a network plugin is installed.
-    workaround: If `kube_network_plugin` is cni or none, install your network plugin now, and run again. Otherwise see why the plugin's pods do not run, with `kubectl -n kube-system get pods`; `--tags client,network` installs it again without this wait.
+    workaround: See whether the network plugin's pods are missing or failing, with `kubectl -n kube-system get pods -o wide`. The pod network must be up before you run again.
     introduced: 2.30.0
     fixed_in: 2.32.0
     url: https://github.com/kubernetes-sigs/kubespray/commit/7c8f928405c6
