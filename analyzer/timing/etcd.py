@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..knowledge.signatures import conclude
 from ..model.components import component_of
 from ..model.findings import Evidence, Finding
 from ..model.run import Level, LogMessage, Run, SlowRequest
@@ -32,14 +33,8 @@ STALLED_SHARE = 0.25
 COSTLY_SECONDS = 120.0
 MARGIN = 60.0  # around the run, for clocks that were not corrected
 
-DISK_ADVICE = [
-    "On slow hardware, raise `etcd_heartbeat_interval` and `etcd_election_timeout`.",
-    "Give etcd an SSD of its own. Change `etcd_data_dir` only before the first install: later, every member would "
-    "restart on an empty directory. In a cluster in use, take a snapshot; then, on one member at a time, stop etcd, "
-    "copy its data to the SSD and mount that at the same path.",
-]
 TRACE_ADVICE = (
-    'To see which API requests waited, set `kube_kubeadm_apiserver_extra_args: {v: "2"}`; '
+    'Or, to see which API requests wait, set `kube_kubeadm_apiserver_extra_args: {v: "2"}`; '
     "by default kube-apiserver writes no traces."
 )
 
@@ -154,11 +149,7 @@ def _reason(
     if seconds >= LONG_STALL:
         worst = max(steps, key=lambda step: delays[id(step)])
         sentences.append(f'Tasks waited an estimated {duration(seconds)} for it, most of all "{worst.task.label}".')
-    look = (
-        f"On {listed(hosts) or 'an etcd node'}, watch disk waits and CPU steal with `vmstat 1`: "
-        "etcd needs syncs under 10 ms, and says the same when it is starved of CPU."
-    )
-    advice = [look, *DISK_ADVICE, *[TRACE_ADVICE] * (not requests)]
+    advice = conclude("etcd-slow-disk").next_steps(listed(hosts) or "an etcd node") + [TRACE_ADVICE] * (not requests)
     finding = Finding("etcd-slow", "warning", " ".join(sentences), role, hosts, evidence, advice, seconds or None)
     return Reason(finding, {name: cost for name, cost in costs.items() if cost >= floor}, decided=True)
 

@@ -154,7 +154,7 @@ signatures:
     explains: [etcd-timeout]
     summary: 'etcd on {host} is too slow: it misses heartbeats or waits seconds for its disk.'
     next_steps:
-      - On {host}, watch disk waits and CPU steal with `vmstat 1`.
+      - On {host}, watch disk waits and CPU steal with `vmstat 1`; etcd needs syncs under 10 ms, and says the same when it is starved of CPU.
       - 'Give etcd a faster disk of its own. Change `etcd_data_dir` only before the first install: later, every member would restart on an empty directory. In a cluster in use, take a snapshot; then, on one member at a time, stop etcd, copy its data to the new disk and mount that at the same path.'
       - Or raise `etcd_heartbeat_interval` and `etcd_election_timeout`, which avoids needless elections.
     reference: etcd 3.3 and 3.5, etcdserver/raft.go and wal/wal.go
