@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from ...plugins.plugin_utils.trace_file import CONTROLLER
 from ..facts.failures import Failure
 from ..knowledge.kubespray.names import variable_behind
 from ..knowledge.signatures.fields import RUN_FIELDS, TRAITS
 from ..knowledge.signatures.signature import Command
-from ..model.cluster import CONTROLLER, Cluster
+from ..model.cluster import Cluster
 from ..model.components import component_of, pod_log_command
 from ..model.findings import Evidence
 from ..model.launch import quoted

@@ -12,6 +12,7 @@ from ipaddress import ip_address, ip_network
 from pathlib import PurePath
 from typing import Literal
 
+from ...plugins.plugin_utils.trace_file import CONTROLLER
 from ..regexes import regex
 from .cluster_state import ClusterState
 from .components import Component, component_of
@@ -21,7 +22,6 @@ from .run import Outcome, Run
 from .state import DesiredState, NodeState
 from .tasks import is_task, shows_its_role
 
-CONTROLLER = ("localhost", "127.0.0.1")
 NOT_NODES = frozenset(("", *CONTROLLER, "bastion"))  # the last only passes connections on
 PLUGINS_WITHOUT_PODS = ("cni", "none", "cloud", "macvlan")
 _TRUE = ("true", "yes", "on", "1", "y", "t")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from ..model.cluster import CONTROLLER
+from ...plugins.plugin_utils.trace_file import CONTROLLER
 from ..report.schema import FindingItem, HostHealthItem, Report
 from ..report.timing import ChangeItem
 from ..wording import duration, listed

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...plugins.plugin_utils.trace_file import CONTROLLER
 from ..facts.records import LogEvent
 from ..knowledge.signatures import conclude
-from ..model.cluster import CONTROLLER, Cluster
+from ..model.cluster import Cluster
 from ..model.run import Outcome, Run
 from ..regexes import regex
 from .claims import Problem

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
+from ...plugins.plugin_utils.trace_file import CONTROLLER
 from ..model.findings import Finding
 from ..model.run import Outcome, Run
 from ..wording import duration
@@ -41,7 +42,7 @@ class Link(NamedTuple):
 
 
 def measure_link(steps: Sequence[Step]) -> Link:
-    remote = [step for step in steps if step.typical and step.typical.delegate not in ("localhost", "127.0.0.1")]
+    remote = [step for step in steps if step.typical and step.typical.delegate not in CONTROLLER]
     probes = [step.busy / step.items for step in remote if step.kind is Kind.PROBE]
     probes += [
         max(0.0, step.busy - step.typical.node_seconds)

@@ -13,6 +13,7 @@ TRACE_NAME = "trace.jsonl"
 TRACE_FORMAT = "spraylens-trace"
 TRACE_VERSION = 1
 RUN_DIR_VARIABLE = "SPRAYLENS_RUN_DIR"
+CONTROLLER = ("localhost", "127.0.0.1")  # as a result's host or delegate
 _MOST_HELD = 32 * 1024 * 1024
 
 _encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False).encode

@@ -19,6 +19,7 @@ from ..ansible_objects import inventory_sources, load_variables
 from ..checkout.documents import compose, entries, plain
 from ..checkout.reader import text_of
 from ..settings.places import Layer, Places
+from ..trace_file import CONTROLLER
 from .dry_run.scope import Host, is_of_one_host, is_same
 from .faults import Fault, setting_fault, shown
 from .review import Kind, Review
@@ -176,7 +177,7 @@ def _is_elsewhere(review: Review, owner: str, folder: Path, sources: list[Path])
         if path.suffix in _OF_AN_INVENTORY and path.is_file() and path not in sources and folder not in sources
     )
     word = re.compile(rf"(?<![\w.-]){re.escape(owner)}(?![\w.-])")
-    return owner in ("localhost", "127.0.0.1") or any(map(word.search, chain(makers, others)))
+    return owner in CONTROLLER or any(map(word.search, chain(makers, others)))
 
 
 def _settings_in(review: Review, path: Path) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..task_names import only_drains, pattern_of
-from ..trace_file import TRACE_NAME
+from ..trace_file import CONTROLLER, TRACE_NAME
 
 _HOST_EVENTS = ("start", "ok", "changed", "skipped", "retry", "failed", "rescued", "ignored", "unreachable")
 _ROUTINE = re.compile(r'\{"event":"(?:start|ok|changed|skipped|item)","t":[\d.]+,"task":(\d+),')
@@ -90,7 +90,7 @@ class _Reader:
         elif task and event["event"] in ("start", "retry", "failed"):
             earlier = self._unfinished.get(host, {}) if event["event"] != "start" else {}
             self._unfinished[host] = {**earlier, **event}
-            if event.get("delegate") in ("localhost", "127.0.0.1"):
+            if event.get("delegate") in CONTROLLER:
                 del self._unfinished[host]["delegate"]  # the host's own look then probes from the controller
         elif task:
             self._unfinished.pop(host, None)
