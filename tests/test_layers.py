@@ -31,7 +31,7 @@ MAY_IMPORT = {
     "checkout": {"plugins", "wording", "model", "knowledge", "facts", "diagnosis"},
     "tags": {"plugins", "model"},
     "recovery": {"plugins", "tags", "wording", "model", "knowledge", "facts", "diagnosis"},
-    "advice": {"wording", "model", "knowledge", "facts", "diagnosis", "recovery"},
+    "advice": {"plugins", "wording", "model", "knowledge", "facts", "diagnosis", "recovery"},
     "timing": BASICS | {"knowledge"},
     "unchecked": {"wording", "model", "facts", "rules"},
     "check": {"advice", "recovery", "wording", "model", "knowledge", "facts", "rules", "unchecked"},
