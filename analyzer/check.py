@@ -77,7 +77,7 @@ def run_checks(collected: Collected, skipped: Collection[str], redact: Callable[
         for finding in _findings(name, check, facts)
     ]
     for finding in (each.finding for each in findings):
-        steps = fitted_steps(collected.run, (), redact, finding.next_steps, finding.evidence)
+        steps = fitted_steps(cluster, (), redact, finding.next_steps, finding.evidence)
         finding.next_steps = [_OF_A_RECORDED_RUN.sub("", step) for step in steps]
     findings = sorted(
         _without_repeats([*_what_stops_the_check(facts.of(PlannedRun)[0]), *findings]),

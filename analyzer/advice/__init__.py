@@ -8,6 +8,7 @@ from functools import partial
 from ..diagnosis import Analysis, Diagnosis
 from ..facts.failures import Failure
 from ..knowledge.signatures.signature import Advice, Command, Search, fill
+from ..model.cluster import Cluster
 from ..model.components import component_of
 from ..model.findings import Evidence, Finding
 from ..model.run import Run
@@ -17,7 +18,7 @@ _KINDS_OF_CLUSTER = ("network_plugin", "etcd_runs_as")
 
 
 def tailor(run: Run, analysis: Analysis, redact: Callable[[str], str], more: Sequence[Finding] = ()) -> None:
-    fitted = partial(fitted_steps, run, analysis.failures, redact)
+    fitted = partial(fitted_steps, Cluster(run), analysis.failures, redact)
     advised: list[Diagnosis | Finding] = [analysis.diagnosis, *analysis.findings, *analysis.cluster.problems, *more]
     for each in advised:
         each.next_steps = fitted(each.next_steps, each.evidence)
@@ -26,7 +27,7 @@ def tailor(run: Run, analysis: Analysis, redact: Callable[[str], str], more: Seq
 
 
 def fitted_steps(
-    run: Run,
+    cluster: Cluster,
     failures: Sequence[Failure],
     redact: Callable[[str], str],
     advice: Sequence[str],
@@ -37,7 +38,7 @@ def fitted_steps(
     for step in _one_for_each_log(advice):
         if isinstance(step, Advice):
             if step.host not in situations:
-                situations[step.host] = Situation(run, step.host, evidence, failures, redact)
+                situations[step.host] = Situation(cluster, step.host, evidence, failures, redact)
             steps.append(_fitted(step, situations[step.host], redact))
         else:
             steps.append(step)

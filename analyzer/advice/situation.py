@@ -17,7 +17,7 @@ from ..model.cluster import Cluster
 from ..model.components import component_of, pod_log_command
 from ..model.findings import Evidence
 from ..model.launch import quoted
-from ..model.run import HostResult, Run
+from ..model.run import HostResult
 from ..model.tasks import is_task
 from ..recovery.commands import ad_hoc, side_command
 from ..regexes import regex
@@ -44,17 +44,17 @@ _ETCDCTL_IN_THE_POD = (
 class Situation:
     def __init__(
         self,
-        run: Run,
+        cluster: Cluster,
         host: str | None,
         evidence: Sequence[Evidence],
         failures: Sequence[Failure],
         redact: Callable[[str], str],
     ) -> None:
-        self._run = run
+        self._run = cluster.run
         self._host = host
         self._evidence = evidence
         self._redact = redact
-        self._cluster = Cluster(run)
+        self._cluster = cluster
         self._state = self._cluster.state(host)
         fatal = [each for each in failures if each.kind in ("origin", "independent", "unfinished")]
         self._failure = next((each for each in fatal if not host or host in each.hosts or not each.hosts), None)

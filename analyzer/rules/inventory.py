@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..facts.etcd import PEER_URL_SETTINGS, address_in
 from ..model.cluster import Cluster, within
 from ..model.planned import InventoryHost, PlannedRun
 from ..model.state import Address, Route
@@ -93,7 +94,10 @@ def etcd_listens_elsewhere(addresses: list[Address], cluster: Cluster) -> Iterat
         own, dialled = cluster.value(each.host, "ip"), cluster.value(each.host, "access_ip")
         on_host = cluster.desired_state(each.host).etcd_deployment_type in ("host", "docker")
         if own and own != dialled == each.address and on_host and cluster.has_role(each.host, "etcd"):
-            cause = problem(each, "etcd-access-ip-mismatch", breaks="etcd", member=each.host, address=dialled, own=own)
+            urls = [url for url in cluster.state(each.host).settings or () if url.name in PEER_URL_SETTINGS]
+            beside = [url for url in urls if address_in(url.value or "") == dialled]
+            words = {"member": each.host, "address": dialled, "own": own}
+            cause = problem(each, "etcd-access-ip-mismatch", breaks="etcd", beside=beside, **words)
             overridden = cluster.value(each.host, "etcd_address") or cluster.value(each.host, "etcd_access_address")
             yield doubted(cause, first_that_holds({_ALREADY_SO: cluster.installed, "etcd's own are set": overridden}))
 
