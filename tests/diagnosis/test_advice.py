@@ -43,7 +43,7 @@ def unpacked(scenario, directory, logs=True):
         ("two-faults", "/usr/local/bin/containerd cannot be executed on node2"),
         ("download-missing", "It was fetching runc"),
         ("etcd-too-old", "needs etcd 3.5.24 or later, and the cluster has 3.5.16"),
-        ("stray-proxy", "the proxy 10.77.0.1:3128"),
+        ("stray-proxy", "proxy.conf on node1 gives the kubelet the proxy http://10.77.0.1:3128"),
         ("as-collection", "PodSecurityPolicy"),
     ],
 )

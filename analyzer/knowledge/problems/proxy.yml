@@ -119,6 +119,7 @@ signatures:
     formerly: [kubelet-would-use-a-proxy]
     kind: hint
     category: proxy
+    explains: [proxy-refuses]
     summary: '{path} on {host} gives the kubelet the proxy {proxy}, with no exception for the control plane''s addresses.'
     next_steps:
       - Remove the proxy from that file, or add the nodes' addresses to its NO_PROXY. Then run `sudo systemctl daemon-reload` on {host}.
