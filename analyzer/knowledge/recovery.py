@@ -41,6 +41,7 @@ class RecoveryKnowledge(NamedTuple):
     kubeadm: Mapping[str, str]
     releases: Mapping[str, Sequence[str]]
     etcd_data_lost: Sequence[str]
+    etcd_peers_wrong: Sequence[str]
     etcd_doubts: Sequence[str]
     rejoin_after: Sequence[str]
     no_rerun_after: Sequence[str]

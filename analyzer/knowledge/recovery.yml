@@ -33,6 +33,8 @@ releases:
 
 # The diagnoses that say that a member's own copy of the data is gone or cannot be read.
 etcd_data_lost: [etcd-already-bootstrapped, etcd-data-damaged]
+# The diagnoses that say that the members wrote their peers' wrong addresses into their data.
+etcd_peers_wrong: [etcd-access-ip-mismatch]
 # The categories in which the data of an etcd that did not start may be at fault.
 etcd_doubts: [etcd-membership, inventory-config, unknown]
 
@@ -326,6 +328,11 @@ situations:
         destructive: true
       - On {etcd_survivor}, run `{etcdctl} member add {name} --peer-urls={url}`.
       - On {hosts}, run `sudo sed -i s/^ETCD_INITIAL_CLUSTER_STATE=.*/ETCD_INITIAL_CLUSTER_STATE=existing/ /etc/etcd.env && sudo systemctl start etcd`.
+
+  etcd-never-formed:
+    rerun: clean-first
+    summary: etcd's data on {hosts} has the wrong addresses of its peers, which a second run would leave there. No node has a cluster's CA yet.
+    steps: [*move_data_aside]
 
   member-moved:
     rerun: clean-first

@@ -23,6 +23,8 @@ def etcd_obstacles(course: Course, analysis: Analysis) -> Iterator[Obstacle]:
         yield _quorum_lost(course, lost, lost_data)
         return
     found = [] if course.cluster.etcd_runs_as == "pod" else [*_moved(course), *_emptied(course, lost_data)]
+    if not found and diagnosis.signature in course.knowledge.etcd_peers_wrong:
+        found = [*_never_formed(course)]
     yield from found
     if not found and course.hosts_at("etcd_start", STOPPED) and diagnosis.category in course.knowledge.etcd_doubts:
         yield Obstacle("etcd-remembers")
@@ -90,6 +92,15 @@ def _emptied(course: Course, hosts: set[str]) -> Iterator[Obstacle]:
     if name and url and folder and (member := member_of(course, host)):
         words = {"id": quoted([member.id]), "name": quoted([name]), "url": quoted([url]), **_data_in(folder)}
         yield Obstacle("member-lost-its-data", [host], words=words)
+
+
+def _never_formed(course: Course) -> Iterator[Obstacle]:
+    """Only where every node was read, and shows that Kubernetes has stored nothing in it."""
+    members, cluster = course.members("etcd"), course.cluster
+    is_unused = cluster.read_as_root.issuperset(course.members("control_plane", "etcd")) and not cluster.installed
+    folders = {_setting(course, host, "DATA_DIR") for host in members}
+    if is_unused and not (is_installed(course) or _healthy(course)) and len(folders) == 1 and (folder := folders.pop()):
+        yield Obstacle("etcd-never-formed", members, words=_data_in(folder))
 
 
 def _moved(course: Course) -> Iterator[Obstacle]:

@@ -15,7 +15,7 @@ LIST = "kubectl --kubeconfig /etc/kubernetes/admin.conf --request-timeout 10s ge
 WORKS = r"""
 if systemctl is-enabled -q etcd 2> /dev/null; then
   systemctl is-active -q etcd
-  etcdctl.sh member list | grep -qF "$(ip -oneline -4 address show eth0 | awk -F '[ /]+' '{print "//" $4 ":2380"}')"
+  etcdctl.sh member list | grep -q "//$(ip -brief address show eth0 | awk -F '[ /]+' '{print $3}'):2380"
 fi
 curl --silent --fail --max-time 5 http://127.0.0.1:10248/healthz
 python3 -S - <<'PYTHON'

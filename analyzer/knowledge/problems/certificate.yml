@@ -81,7 +81,7 @@ signatures:
       - 'x509: certificate is valid for .{0,1500}, not (?P<name>[\w.:-]*\w)'
       - 'cannot validate certificate for (?P<name>\S+) because it doesn''t contain any IP SANs'
       - 'certificate is not valid for any names, but wanted to match (?P<name>[\w.-]+)'
-      - 'tls: "(?P<name>[^"]+)" does not match any of DNSNames'
+      - '(?P<of_a_peer>tls): "(?P<name>[^"]+)" does not match any of DNSNames'
       - 'certificate relies on legacy Common Name field'
       - 'certificate verify failed: (?:Hostname|IP address) mismatch'
     unless: 'failed calling webhook|available_controller\.go|Failed to scrape node|TLS handshake error from'
@@ -89,7 +89,10 @@ signatures:
     explains: [tls-error]
     summary: A certificate does not list the name {name|that was used}.
     next_steps:
-      - For the API server, add it to `supplementary_addresses_in_ssl_keys`. For etcd, add an address to `etcd_cert_alt_ips`, or a host name to `etcd_cert_alt_names` beside its default entries. The next run issues the certificate again.
+      - step: For the API server, add it to `supplementary_addresses_in_ssl_keys`. For etcd, add an address to `etcd_cert_alt_ips`, or a host name to `etcd_cert_alt_names` beside its default entries. The next run issues the certificate again.
+        when: {of_a_peer: unknown}
+      - step: An etcd member calls its peers from that address. Add it to `etcd_cert_alt_ips`, and likewise those of the other members. The next run issues the certificates again.
+        when: {of_a_peer: known}
       - step: On {host}, see its names with `openssl s_client -connect {endpoint} </dev/null | openssl x509 -noout -ext subjectAltName`.
         when: {port: known}
     reference: Go crypto/x509, etcd and Python's ssl

@@ -40,12 +40,9 @@ signatures:
     category: inventory-config
     summary: etcd on {member|a peer} listens on {own|one address}, but tells its peers to call another, {address}.
     next_steps:
-      - step: Set each host's `ip` to its `access_ip`. The two may differ only where NAT forwards `access_ip` to `ip`.
-        when: {cluster_is: new}
-      - step: 'In a cluster in use, put back the `access_ip` and `ip` that it was installed with: etcd keeps the address of each member in its data.'
+      - Remove `access_ip`, which is only for an address that NAT forwards to the node.
+      - step: 'In a cluster in use, go back to the values that it was installed with: etcd keeps the address of each member in its data.'
         when: {cluster_is: in use}
-      - step: Or remove `access_ip`. A member that has started keeps its peers' addresses in its data, so in a cluster that has never worked, also stop etcd on each member and move `etcd_data_dir` aside.
-        when: {cluster_is: new}
 
   - id: checksum-is-missing
     kind: cause

@@ -18,12 +18,7 @@ access-ip-at-odds:
   host_vars: {node1: {access_ip: 10.77.0.21}, node2: {access_ip: 10.77.0.22}, node3: {access_ip: 10.77.0.23}}
   inject: [{hosts: [node1, node2, node3], run: "ip address add 10.77.0.2${HOSTNAME#node}/24 dev eth0"}]
   expect: {<<: *etcd_start, category: inventory-config, line: "https://10.77.0.2"}
-  remedy:
-    advice: "`ip` to its `access_ip`"
-    host_vars:
-      node1: {ip: 10.77.0.21, access_ip: 10.77.0.21}
-      node2: {ip: 10.77.0.22, access_ip: 10.77.0.22}
-      node3: {ip: 10.77.0.23, access_ip: 10.77.0.23}
+  remedy: {advice: Remove `access_ip`}
 
 etcd-old-data:
   fault: node2 and node3 hold etcd data from earlier clusters
