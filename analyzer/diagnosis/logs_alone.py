@@ -69,6 +69,8 @@ def _doubt_about(cause: Problem, conditions: Conditions) -> str | None:
         return None if has_plugin else "whether one was due yet: they hold no pod of a network plugin"
     if "permanently removed" in cause.seen.text:
         return "whether that was meant, as it is after remove-node.yml"
+    if cause.name == "etcd-timeout":
+        return "why: a slow disk, a lost quorum and lost packets between the members all give this error"
     if cause.category == "image-pull":
         pulls = (one.seen.text for each in conditions.values() for one in each.causes if one.category == "image-pull")
         namespaces = {name for text in pulls for name in _NAMESPACE.findall(text)}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..facts.failures import Failure
-from ..facts.phrasing import reason_in, says_nothing
+from ..facts.phrasing import is_idle_remark, reason_in, says_nothing
 from ..facts.records import TASK, LogEvent, Timing
 from ..knowledge.signatures import Match, conclude
 from ..knowledge.signatures.signature import DESTRUCTIVE_MARK, Advice
@@ -184,7 +184,7 @@ def _what_is_lacking(
     logs = listed([each.component.title for each in missing])
     elsewhere = f"If that is not the cause, the log of {logs} may show it." if missing else ""
     for seen in (each for each in lines if each.current and not (each.routine or each.from_retry)):
-        reason = reason_in(seen.evidence.text)
+        reason = None if is_idle_remark(seen.evidence.text) else reason_in(seen.evidence.text)
         symptom = seen.match.focus if seen.match and seen.match.signature.kind == "symptom" else None
         if reason and not (symptom and (reason in symptom or symptom in reason)):
             said = conclude("error-gives-a-reason", who="It" if seen is top else _who(seen), reason=reason)

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from ..facts.records import ClusterNode, FailedTask, Goal, Place
 from ..facts.state import asked
 from ..knowledge.signatures import conclude
+from ..model.cluster import Cluster
 from ..model.cluster_state import Api, ExpectedNode
+from ..model.urls import split_url
 from ..wording import listed
 from .claims import Claim, Problem, outage
 from .rule import Check, rule
@@ -16,12 +18,15 @@ from .rule import Check, rule
 _NO_NETWORK_YET = ("NetworkPluginNotReady", "NetworkReady=false")
 
 
-@rule(Api, Goal, check=Check("cluster-health", only_warns="unknown"))
-def api_is_down(apis: list[Api], goal: Goal) -> Iterator[Claim]:
+@rule(Api, Goal, Cluster, check=Check("cluster-health", only_warns="unknown"))
+def api_is_down(apis: list[Api], goal: Goal, cluster: Cluster) -> Iterator[Claim]:
+    """Silence at a load balancer's address says nothing of the node's own API server."""
     for api in apis:
         if not api.ready and api.host not in goal.cleared:
-            name = "api-not-ready" if api.answered else "api-silent"
-            yield outage(api, Place(api.host, "kube-apiserver"), name, api.detail, detail=api.detail)
+            own = ("", "localhost", "127.0.0.1", "::1", cluster.address_of(api.host), *cluster.addresses_of(api.host))
+            silent = "api-silent" if split_url(api.server or "").hostname in own else "api-endpoint-silent"
+            name, words = "api-not-ready" if api.answered else silent, {"detail": api.detail, "server": api.server}
+            yield outage(api, Place(api.host, "kube-apiserver"), name, api.detail, **words)
 
 
 @rule(ExpectedNode, ClusterNode, Goal)

@@ -72,7 +72,8 @@ def etcd_data_has_no_member(
         if cluster.is_complete(host, "unit", "static_pod")
     }
     for each in (each for each in data if each.host in bare):
-        cause = problem(each, "etcd-data-is-left", path=each.subject.removesuffix("/member"))
+        folder = each.subject.removesuffix("/member")
+        cause = problem(each, "etcd-cluster-id-mismatch", other="this run makes", unused_data=folder)
         yield doubted(
             cause, "every member has data, which may be this cluster's" if len(data) == len(members) else None
         )

@@ -10,7 +10,6 @@ NO_NETWORK = '"Container runtime network not ready" reason:NetworkPluginNotReady
 PULL = 'msg="PullImage \\"registry.test/pause:3\\" failed" error="failed to pull and unpack image: not found"'
 PULLED = 'msg="PullImage \\"registry.test/{}\\" returns image reference \\"sha256:0\\""'
 ALSO_TRUE = {
-    "etcd-too-old": "container-runtime",  # beside the planted fault, a node cannot start containerd
     "dead-node-removed": "network-blocked",  # the other nodes' packets to the dead one are lost
     "etcd-member-moved": "network-blocked",  # and so are those to an address that is gone
 }

@@ -10,7 +10,7 @@ from ansible_collections.spraylens.kubespray.analyzer.model.run import TaskError
 from ansible_collections.spraylens.kubespray.analyzer.readers.load import load_run
 from ansible_collections.spraylens.kubespray.analyzer.rules import RULES
 
-from .inputs import TESTS, console, signatures
+from .inputs import TESTS, console, files_of, signatures, written
 from .installs import API_DOWN, BAD_FLAG, FIRST_TRY, Install, cluster, failed_init, installed, line
 
 THROUGHOUT = range(30, 310, 10)
@@ -35,6 +35,16 @@ def example(rule, **expected):
 
 def stored(rule, path, **expected):
     example(rule, **expected)(lambda _: load_run([str(TESTS / path)]))
+
+
+def logged(rule, recording, **expected):
+    """A recording less its node state, in which another rule would find the same."""
+
+    def build(directory):
+        files = files_of(TESTS / "recordings" / recording)
+        return load_run([str(written({name: files[name] for name in files if "state.jsonl" not in name}, directory))])
+
+    example(rule, **expected)(build)
 
 
 def outcome(run, rules=RULES):
@@ -67,11 +77,8 @@ def registered(install, host, node):
 
 stored("line_names_a_cause", "recordings/package-missing/run.tar.gz", category="package-manager", confidence="high")
 stored("command_was_killed_waiting", "recordings/apiserver-bad-arg/run.tar.gz", links=["task"])
-stored(
-    "packets_are_dropped", "recordings/etcd-peers-firewalled/run.tar.gz", category="network-blocked", confidence="high"
-)
-stored("balancer_is_dead", "recordings/load-balancer-dead/run.tar.gz", meaning="balancer-dead")
-stored("member_advertises_another_address", "recordings/access-ip-at-odds/run.tar.gz", category="inventory-config")
+logged("packets_are_dropped", "etcd-peers-firewalled", category="network-blocked", confidence="high")
+logged("member_advertises_another_address", "access-ip-at-odds", category="inventory-config")
 stored("old_data_names_strangers", "cases/kubespray-etcd-health-11", category="etcd-membership")
 stored("clock_is_wrong", "recordings/clock-ahead/run.tar.gz", meaning="clock-is-off")
 
@@ -108,6 +115,15 @@ def pasted(directory, text):
 def _(directory):
     dial = 'Get "https://10.233.0.1:443/api/v1/nodes": dial tcp 10.233.0.1:443: i/o timeout'
     return pasted(directory, f"E0101 10:00:00.000000       1 main.go:1] {dial}\n")
+
+
+@example("balancer_is_dead", meaning="balancer-dead")
+def _(directory):
+    error = (
+        'error: unable to create ClusterRoleBinding: Post "https://10.77.0.1:8443/apis/rbac.authorization.k8s.io/v1/'
+        'clusterrolebindings?timeout=10s": dial tcp 10.77.0.1:8443: connect: connection refused'
+    )
+    return loaded(failed_init(directory, error).log("a", "kube-apiserver", [70], "Serving securely on [::]:6443", "I"))
 
 
 @example("task_ran_on_the_controller", category="controller-setup")

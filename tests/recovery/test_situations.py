@@ -58,7 +58,7 @@ def traced(tasks, **header):
     [
         ("kubelet-bad-flag", "clean-first", [("node1", RESET)]),
         ("port-in-use", "safe", []),
-        ("two-faults", "clean-first", [("node2 and node3", RESET)]),
+        ("two-faults", "clean-first", [("node3", RESET)]),  # the join of node2 ended before it wrote a file
         ("join-token-expired", "safe", []),
         ("etcd-old-data", "unknown", []),
     ],

@@ -1,4 +1,4 @@
-"""The lab's recordings that have node state, as they are and with a few of their records changed."""
+"""The lab's recordings, as they are and with a few of their records changed."""
 
 # ruff: noqa: E501
 
@@ -11,12 +11,6 @@ from ansible_collections.spraylens.kubespray.analyzer.readers.state.collected im
 
 from tests.diagnosis.inputs import RECORDINGS, TESTS, files_of, written
 
-
-def _has_state(recording):
-    with tarfile.open(recording / "run.tar.gz") as archive:
-        return any(member.name.endswith("/state.jsonl") for member in archive)
-
-
 CONTROLLER_STATE = "controller/logs/controller/state.jsonl"
 _OF_THE_CONTROLLER = (
     "proposal",
@@ -26,7 +20,6 @@ _OF_THE_CONTROLLER = (
     "setting_fault",
     "desired_settings",
 )
-WITH_STATE = list(filter(_has_state, RECORDINGS))
 WITH_A_CHECK = [each for each in RECORDINGS if (each / "check.tar.gz").exists()]
 
 
@@ -146,7 +139,7 @@ BEFORE_A_RUN = [
     ("package-lock", [("package_lock", None, {"path": "/var/lib/dpkg/lock-frontend", "process": "unattended-upgr"})]),
     ("clock-is-off", [("clock", {}, {"ahead_seconds": 600})]),
     ("cgroup-driver-mismatch", [_variable("kubelet_cgroup_driver", "cgroupfs")]),
-    ("etcd-data-is-left", [("held", None, {"subject": "/var/lib/etcd/member"})]),
+    ("etcd-cluster-id-mismatch", [("held", None, {"subject": "/var/lib/etcd/member"})]),
     ("another-clusters-node", [_host("node1", roles=["kubernetes"]), _host("node2", roles=["control_plane"]), ("authority", None, {"path": "/etc/kubernetes/kubelet.conf", "fingerprint": "aa"})]),
     ("path-loses-large-packets", [("probe", TO_NODE2, {"outcome": "large-packets-lost"})]),
     ("path-blocked", [("probe", TO_NODE2, {"outcome": "timeout"})]),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.diagnosis.inputs import report_on, report_on_recording, written
+from tests.diagnosis.inputs import RECORDINGS, report_on, report_on_recording, written
 
 from .recorded import (
     BEFORE_A_RUN,
@@ -11,7 +11,6 @@ from .recorded import (
     KUBELET_UP,
     SWAP,
     WITH_A_CHECK,
-    WITH_STATE,
     before_an_install,
     check_findings,
     kubelet_down,
@@ -21,23 +20,28 @@ from .recorded import (
 
 # Their state shows what is down, and only a journal says why.
 ONLY_IN_A_JOURNAL = {
-    "cpu-policy-changed-on-live-node",
     "default-runtime-undefined",
     "dns-zone-server-by-name",
     "api-down-after-a-change",  # its state has the flag without the value
     "etcd-quorum-lost",
+    "sandbox-image-missing",
     "etcd-member-lost-its-disk",
 }
 
 
-@pytest.mark.parametrize("recording", WITH_STATE, ids=lambda path: path.name)
+@pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
 def test_a_recording_keeps_its_category_without_its_journals(recording, tmp_path):
     before = report_on_recording(recording)["diagnosis"]
-    after = report_on(written(without_journals(recording), tmp_path))["diagnosis"]
+    report = report_on(written(without_journals(recording), tmp_path))
+    after = report["diagnosis"]
+    # Of two faults, either may come first.
+    told = {each["kind"] for each in report["findings"] if each["severity"] == "error"}
     if recording.name in ONLY_IN_A_JOURNAL:
         assert after["category"] == before["category"] or after["confidence"] == "low"
+    elif before["category"] == "etcd-slow":  # only etcd's log shows its stalls
+        assert after["category"] == "none"
     else:
-        assert after["category"] == before["category"]
+        assert after["category"] == before["category"] or {after["category"], before["category"]} <= told
 
 
 @pytest.mark.parametrize("recording", WITH_A_CHECK, ids=lambda path: path.name)

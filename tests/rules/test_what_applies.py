@@ -13,6 +13,8 @@ from tests.diagnosis.inputs import TESTS, console, report_on, report_on_recordin
 from tests.diagnosis.installs import BAD_FLAG, KUBELET_DOWN, Install, cluster, failed_init, line
 from tests.diagnosis.test_rules import THROUGHOUT
 
+from .recorded import check_findings, saved_check
+
 SWAP = '"command failed" err="failed to run Kubelet: running with swap on is not supported, please disable swap!"'
 LEFTOVERS = "[ERROR FileAvailable--etc-kubernetes-manifests-kube-apiserver.yaml]: /etc/kubernetes/manifests/kube-apiserver.yaml already exists"  # noqa: E501
 
@@ -50,6 +52,17 @@ def test_advice_for_a_new_cluster_is_left_out_for_one_in_use(state, shown, tmp_p
     install = Install(tmp_path).task("site : Check", 5, {"a": "containerd_version is too low"})
     steps = str((install.state("a", *state) if state else install).report()["diagnosis"]["next_steps"])
     assert ["For a new cluster" in steps, "In a cluster in use" in steps] == shown
+
+
+def test_an_api_server_behind_a_dead_load_balancer_is_not_called_silent():
+    lines = guidance.cluster(report_on_recording(TESTS / "recordings/load-balancer-dead"))
+    assert lines == ["down. node1 gets no answer from the API at https://10.77.0.1:8443."]
+
+
+def test_a_check_knows_a_new_cluster_from_its_inventory_and_nodes(tmp_path):
+    steps = str(check_findings(saved_check(TESTS / "recordings/access-ip-at-odds", tmp_path))[0].next_steps)
+    assert "Remove `access_ip`" in steps
+    assert "cluster in use" not in steps
 
 
 @pytest.mark.parametrize("name", ["firewalld-closes-vxlan", "ufw-denies-forwarding", "tunnel-not-forwarded"])

@@ -9,6 +9,11 @@ signatures:
       - step: On {node}, run `sudo sh -c 'tail -n 50 /var/log/pods/*kube-apiserver*/*/*.log'`.
         log: kube-apiserver
 
+  - id: api-endpoint-silent
+    kind: symptom
+    summary: '{node} gets no answer from the API at {server}.'
+    next_steps: *read_the_api_servers_log
+
   - id: api-not-ready
     kind: symptom
     summary: The API server on {node} is not ready ({detail}).

@@ -29,13 +29,20 @@ signatures:
     kind: cause
     category: etcd-membership
     pattern: 'cluster ID mismatch'
-    formerly: [etcd-is-two-clusters]
-    values: [node, other]
+    formerly: [etcd-is-two-clusters, etcd-data-is-left]
+    values: [node, other, unused_data]
     explains: [network-blocked, etcd-timeout]
-    summary: '{component|etcd} on {host} belongs to another cluster than {other|its peers}: a data directory is from an earlier install.'
+    summary: '{component|etcd} on {host} belongs to another cluster than {other|its peers}: {unused_data|a data directory} is from an earlier install.'
     next_steps:
-      - 'On {etcd_hosts}, read cluster_id and revision from `{etcdctl} endpoint status -w json`, and copy the data directory. Decide which cluster holds the data that you need: it may be the one with fewer members.'
+      - step: 'On {etcd_hosts}, read cluster_id and revision from `{etcdctl} endpoint status -w json`, and copy the data directory. Decide which cluster holds the data that you need: it may be the one with fewer members.'
+        when: {unused_data: unknown}
+      - step: No etcd is installed on {host} yet. Make sure that this is the right inventory, and find out which cluster the data is from.
+        when: {unused_data: known}
       - step: On each member of the other cluster, stop etcd, move its data directory aside and add it again. All that the other cluster holds is lost.
+        when: {unused_data: unknown}
+        destructive: true
+      - step: If you no longer need that cluster, move {unused_data}/member aside on {host}. The cluster loses that member's copy of its objects.
+        when: {unused_data: known}
         destructive: true
     reference: etcd 3.5 server/etcdserver/api/rafthttp
     matches:
@@ -290,12 +297,3 @@ signatures:
     summary: The etcd member on {node} is stopped.
     next_steps:
       - On {node}, run `sudo systemctl unmask {unit} && sudo systemctl enable --now {unit}`. Look there for what stopped it, such as another configuration tool.
-
-  - id: etcd-data-is-left
-    kind: cause
-    category: etcd-membership
-    summary: '{path} on {host} holds the data of an etcd member, but no etcd is installed there. The new member would start as part of the old cluster.'
-    next_steps:
-      - Make sure that this is the right inventory, and find out which cluster the data is from.
-      - step: If you no longer need that cluster, move {path}/member aside on {host}. The cluster loses that member's copy of its objects.
-        destructive: true
