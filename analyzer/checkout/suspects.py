@@ -75,7 +75,7 @@ def step_for(found: list[Suspect], diagnosis: Diagnosis) -> list[str]:
     first = found[0]
     if not (first.is_quoted or first.weight >= STRONG):
         return []
-    if diagnosis.next_steps and f"`{first.place.name}`" in diagnosis.next_steps[0]:
+    if diagnosis.next_steps and re.search(rf"`{re.escape(first.place.name)}[`:]", diagnosis.next_steps[0]):
         return []
     verb = "Correct" if first.is_quoted and diagnosis.category != "unknown" else "Check"
     return [f"{verb} {first.place}: {first.reason}."]

@@ -62,12 +62,13 @@ def _weigh(fault: Problem, conditions: Conditions, cluster: Cluster) -> None:
     """A fault that only the state shows is as sure as it is that it has done harm."""
     own = conditions[fault.place]
     for causes in (own.causes, conditions[TASK].causes):
-        for index, said in enumerate(causes):
-            if _says_the_same(said, fault):
-                values = {**meaning_of(fault).captures, **meaning_of(said).captures}
-                supports = (*said.supports, fault.seen.evidence)
-                causes[index] = replace(with_values(said, **values), supports=supports, latent=False)
-                return
+        same = [(index, said) for index, said in enumerate(causes) if _says_the_same(said, fault)]
+        for index, said in same:
+            values = {**meaning_of(fault).captures, **meaning_of(said).captures}
+            supports = (*said.supports, fault.seen.evidence)
+            causes[index] = replace(with_values(said, **values), supports=supports, latent=False)
+        if same:
+            return
     if _is_down_by_itself(fault.place, conditions):
         own.causes.append(replace(fault, latent=bool(fault.doubt), inferred=True))
     elif fault.inferred or not cluster.is_running(*fault.place):

@@ -10,7 +10,7 @@ from ..knowledge.removed_flags import minor_of
 from ..knowledge.signatures import conclude
 from ..model.cluster import Cluster
 from ..wording import listed
-from .claims import Claim, Down, Problem, doubted, problem
+from .claims import Claim, Down, Problem, doubted, first_that_holds, problem
 from .rule import Check, rule
 
 
@@ -21,9 +21,12 @@ def cgroup_drivers_differ(cluster: Cluster, logged: list[Setting], back_offs: li
         state, version = cluster.state(host), minor_of(cluster.version_of(host, "containerd"))
         if cluster.planned:
             named = [each for each in state.variables or () if each.name == "kubelet_cgroup_driver"]
-            systemd = cluster.value(host, "containerd_use_systemd_cgroup")
         else:
             named = [each for each in state.settings or () if each.name == "cgroupDriver"]  # type: ignore[misc]
+        if cluster.planned and not cluster.leaves_out("container-engine", "containerd"):
+            version = minor_of(cluster.value(host, "containerd_version"))
+            systemd = cluster.value(host, "containerd_use_systemd_cgroup")
+        else:
             systemd = cluster.setting(host, "containerd", "SystemdCgroup") if version and version < (2, 0) else None
         runtime = {"true": "systemd", "false": "cgroupfs"}.get((systemd or "").lower())
         for each in named if runtime and cluster.desired_state(host).container_manager == "containerd" else ():
@@ -31,7 +34,11 @@ def cgroup_drivers_differ(cluster: Cluster, logged: list[Setting], back_offs: li
                 breaks = "kube-apiserver" if cluster.has_role(host, "control_plane") else "cni"
                 drivers = f"cgroup drivers, {each.value} and {runtime}"
                 found = problem(each, "cgroup-driver-mismatch", breaks=breaks, focus=each.value or "", drivers=drivers)
-                yield doubted(found, "containerd 2 overrides the kubelet's driver" if cluster.planned else None)
+                reasons = {
+                    "containerd 2 overrides the kubelet's driver": not (version and version < (2, 0)),
+                    "that works on some systems": each.value == "systemd",
+                }
+                yield doubted(found, first_that_holds(reasons) if cluster.planned else None)
     yield from _drivers_by_the_logs(logged, back_offs)
 
 

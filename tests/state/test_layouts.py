@@ -43,7 +43,7 @@ LAYOUTS = {
         f"{UNITS}/containerd.service.d/http-proxy.conf": PROXY,
         "etc/containerd/config.toml": (
             'version = 3\ndisabled_plugins = [\n  "a",\n  "cri",\n]\n'
-            '  [plugins."io.containerd.cri.v1.runtime".containerd.runtimes.runc.options]\n    SystemdCgroup = true\n'
+            '  [plugins."io.containerd.cri.v1.runtime".containerd.runtimes.runc]\n    options.SystemdCgroup = true\n'
             "  [plugins.'io.containerd.cri.v1.runtime'.containerd.runtimes.kata.options]\n    SystemdCgroup = false\n"
             '[plugins."io.containerd.grpc.v1.cri".registry.configs."r.test".auth]\n  password = "canary"\n'
         ),

@@ -23,19 +23,14 @@ _NAMED_BY = {
 _KUBECONFIGS = ("kubelet.conf", "bootstrap-kubelet.conf", "admin.conf")
 
 
-@gives("certificate")
-def certificates(node: Node) -> List[Record]:
+def certificates(node: Node, others: Sequence[str]) -> List[Record]:
     configured = settings(node)
     paths = [f"{node.cert_dir}/{name}.crt" for name in _IN_CERT_DIR]
     paths += ["/var/lib/kubelet/pki/" + name for name in _OF_THE_KUBELET]
     for component, flags in _NAMED_BY.items():
         paths += [path for flag, path in values_of(configured, component).items() if flag in flags]
-    return certificates_at(node, paths)
-
-
-def certificates_at(node: Node, paths: Sequence[str]) -> List[Record]:
     found = []
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys([*paths, *others]):
         text = node.read_until(path, _BEFORE_A_KEY)
         try:
             found += [] if text is None else [record("certificate", path=path, **decode_pem(text))]

@@ -53,13 +53,12 @@ def collect(node: Node, plan: Dict[str, Any]) -> Dict[str, Any]:
     probing = plan.get("targets") is not None
     peers = [each["host"] for each in plan.get("targets") or () if "host" in each]
     parts: List[Part] = [*PARTS, (["route"], partial(network.routes, peers=peers))]
+    parts.append((["certificate"], partial(certificates.certificates, others=plan.get("certificates") or ())))
     parts.append((["etcd_health", "etcd_member"], partial(etcd_health, ask_peers=probing)))
     if probing:
         parts.append((["probe"], partial(probes, targets=plan["targets"])))
     if plan.get("held") is not None:
         parts.append((["held"], partial(cached, **plan["held"])))
-    if plan.get("certificates"):
-        parts.append((["certificate"], partial(certificates.certificates_at, paths=plan["certificates"])))
     answer = _ClusterAnswer(plan["cluster"], probing) if plan.get("cluster") is not None else None
     if answer:
         parts.append((["api", *cluster.LISTED_KINDS], answer.records))

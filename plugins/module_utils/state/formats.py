@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, List, Tuple
 
 _ASSIGNMENT = re.compile(r"""^[ \t]*(?:export +)?(\w+)=("(?:\\.|[^"\\])*"|'[^']*'|.*)""", re.MULTILINE)
 _YAML_KEY = re.compile(r"""("[^"]*"|[^\s"'#\[{][^:]*):(?: +|$)(.*)""")
-_TOML_KEY = re.compile(r"""([\w-]+) *= *(.*)""")
+_TOML_KEY = re.compile(r"""((?:[\w-]+\.)*)([\w-]+) *= *(.*)""")
 _QUOTED = re.compile(r""""((?:\\.|[^"\\])*)"|'([^']*)'""")
 
 
@@ -25,8 +25,12 @@ def toml_values(text: str) -> Iterator[Tuple[str, str, str]]:
             section = line.rpartition("]")[0].strip("[]")
             yield section, "", ""
         elif found:
-            value = found.group(2)
-            yield section, found.group(1), ",".join(_strings(value)) if value.startswith("[") else _scalar(value)
+            tables, key, value = found.groups()  # a.b = 1 sets b in the table a
+            yield (
+                f"{section}.{tables}".strip("."),
+                key,
+                ",".join(_strings(value)) if value.startswith("[") else _scalar(value),
+            )
 
 
 def read_yaml(text: str) -> Dict[str, Any]:

@@ -15,7 +15,7 @@ _TRUST_STORES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bu
 
 def plan_before_a_run(inventory: Inventory, groups: Sequence[str], probe: bool) -> Plan:
     """A look at the node as after a run, and at all that it is going to fetch."""
-    variables, host = inventory.variables, inventory.host
+    variables = inventory.variables
     plan = make_plan(inventory, None, probe, 0)
     wanted, others = downloads(inventory, groups)
     plan.records += [*(supply.record for supply in wanted), *others]
@@ -30,6 +30,4 @@ def plan_before_a_run(inventory: Inventory, groups: Sequence[str], probe: bool) 
     etcd_data = variables.text("etcd_data_dir", "/var/lib/etcd")
     paths += [f"{etcd_data}/member"] if etcd_data else []
     plan.for_node["held"] = {"paths": [*paths, *_TRUST_STORES], "images": images}
-    if etcd_certificates := variables.text("etcd_cert_dir"):
-        plan.for_node["certificates"] = [f"{etcd_certificates}/node-{host}.pem"]
     return plan

@@ -40,6 +40,8 @@ def make_plan(inventory: Inventory, root: str | None, probe: bool, most_wait: fl
     host = inventory.host
     plan.records += stored_variables(variables, host in inventory.kubernetes, host in inventory.control_plane)
     plan.known += ["variable", "unknown_variable", "flag"]
+    if etcd_certificates := variables.text("etcd_cert_dir", "/etc/ssl/etcd/ssl"):
+        plan.for_node["certificates"] = [f"{etcd_certificates}/node-{host}.pem"]  # no manifest names it before init
     proxies = task_proxies(inventory) or {}
     if "http_proxy" in proxies or "https_proxy" in proxies:
         plan.records.append(proxy_record("tasks", "", proxies))
