@@ -91,9 +91,10 @@ def verdict(run: Run, failure: Failure | None, scope: Scope, conditions: Conditi
 
 
 def _on_other_failed_hosts(walk: Walk, scope: Scope) -> list[Problem]:
-    """For each, the best founded fault of the cause's category."""
+    """For each, the cause itself, or else the best founded fault of its category."""
     sure = [each for each in walk.agreeing if each.strength is Strength.STATED and each.seen.host in scope.hosts]
-    by_host = {each.seen.host: each for each in sorted(sure, key=lambda each: each.seen.timing)}
+    name = walk.cause and walk.cause.name
+    by_host = {each.seen.host: each for each in sorted(sure, key=lambda each: (each.name == name, each.seen.timing))}
     return [each for host, each in by_host.items() if walk.cause and host != walk.cause.seen.host]
 
 

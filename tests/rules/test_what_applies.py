@@ -34,6 +34,8 @@ def test_a_step_that_the_facts_rule_out_is_left_out(plugin, shown, tmp_path):
         ("kubelet-bad-config", "threshold|kubelet_config_extra_args", 1),
         ("access-ip-at-odds", "cluster in use", 0),
         ("etcd-too-old", "cluster in use", 0),
+        ("registry-unreachable", "https_proxy|repeat the pull", 0),
+        ("as-collection", "kube_kubeadm_apiserver_extra_args", 1),
         ("disk-full", "df -h|sudo du", 1),
         ("cgroup-driver-mismatch", "kubelet_cgroup_driver", 1),
         ("ufw-denies-forwarding", "sudo ufw", 1),

@@ -9,14 +9,17 @@ signatures:
       - 'unrecognized feature[- ](?P<gate>gate): (?P<flag>\w+)'
       - 'cannot set feature (?P<gate>gate) (?P<flag>\w+) to'
       - 'invalid argument "[^"]*" for "(?P<flag>[^"]+)" flag'
+      - 'admission-(?P<plugin>plugins|control) plugin "(?P<flag>[^"]+)" is unknown'
     formerly: [control-plane-flag-is-gone]
     values: [variable]
     summary: '{component} on {host} cannot start, because it does not accept {flag}.'
     next_steps:
       - step: Correct `{flag_variable}`, from which kubespray writes {flag}, or that flag in `kube_kubeadm_*_extra_args` if you set it there.
-        when: {flag_variable: known}
+        when: {flag_variable: known, plugin: unknown}
       - step: Remove or correct {flag} in `{variable|kube_kubeadm_apiserver_extra_args}`.
-        when: {component: kube-apiserver, flag_variable: unknown, gate: unknown}
+        when: {component: kube-apiserver, flag_variable: unknown, gate: unknown, plugin: unknown}
+      - step: Remove the admission plugin {flag} from `kube_apiserver_enable_admission_plugins` or `kube_kubeadm_apiserver_extra_args`.
+        when: {plugin: known}
       - step: Remove the feature gate {flag} from `kube_feature_gates`, `kube_apiserver_feature_gates` or `{variable|kube_kubeadm_apiserver_extra_args}`.
         when: {component: kube-apiserver, flag_variable: unknown, gate: known}
       - step: Remove or correct {flag} in `kube_kubeadm_controller_extra_args`.
@@ -33,6 +36,7 @@ signatures:
     reference: kube-apiserver 1.34
     matches:
       - 'Error: unknown flag: --address'
+      - '"command failed" err="enable-admission-plugins plugin \"PodSecurityPolicy\" is unknown"'
       - 'Error: invalid argument "abc" for "--secure-port" flag: strconv.ParseInt: parsing "abc": invalid syntax'
       - '"command failed" err="unrecognized feature gate: TTLAfterFinished"'
       - '"command failed" err="cannot set feature gate SidecarContainers to false, feature is locked to true"'
@@ -44,19 +48,16 @@ signatures:
     pattern:
       - 'failed to (?:apply|initialize) admission[^\n]{0,160}'
       - '(?:couldn''t|could not) init admission plugin'
-      - 'admission-plugins plugin "(?P<plugin>[^"]+)" is unknown'
       - 'unknown admission plugin'
       - 'failed to read plugin config'
-      - 'admission-control plugin "(?P<plugin>[^"]+)" is unknown'
       - 'in enable-admission-plugins and disable-admission-plugins overlapped'
-    summary: kube-apiserver on {host} rejects {plugin|a setting} in its admission configuration.
+    summary: kube-apiserver on {host} rejects a setting in its admission configuration.
     next_steps:
       - step: Check `kube_apiserver_enable_admission_plugins`, and the files in /etc/kubernetes/admission-controls.
         search: true
     configured_by: 'admission-controls|kubeadm-config\.yaml'
     reference: kube-apiserver 1.20 and 1.34
     matches:
-      - '"command failed" err="enable-admission-plugins plugin \"PodSecurityPolicy\" is unknown"'
       - 'failed to apply admission: couldn''t init admission plugin "PodSecurity": Object ''Kind'' is missing'
       - 'unknown admission plugin: Initializers'
       - 'failed to read plugin config: unable to read admission control configuration'

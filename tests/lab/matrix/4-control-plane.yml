@@ -164,7 +164,7 @@ watcher-killed:
   vars: {kube_kubeadm_apiserver_extra_args: {insecure-port: "0"}, kubeadm_init_timeout: 20s}
   inject:
     - hosts: [controller]
-      at: "node (1st try)"
+      at: Kubeadm | Create kubeadm config
       run: |
         sleep 17
         wrapper=$(pgrep --parent $PPID spraylens)
