@@ -36,6 +36,7 @@ signatures:
     reference: kube-apiserver 1.34
     matches:
       - 'Error: unknown flag: --address'
+      - admission-control plugin "Initializers" is unknown
       - '"command failed" err="enable-admission-plugins plugin \"PodSecurityPolicy\" is unknown"'
       - 'Error: invalid argument "abc" for "--secure-port" flag: strconv.ParseInt: parsing "abc": invalid syntax'
       - '"command failed" err="unrecognized feature gate: TTLAfterFinished"'
@@ -61,7 +62,6 @@ signatures:
       - 'failed to apply admission: couldn''t init admission plugin "PodSecurity": Object ''Kind'' is missing'
       - 'unknown admission plugin: Initializers'
       - 'failed to read plugin config: unable to read admission control configuration'
-      - admission-control plugin "Initializers" is unknown
       - '[NodeRestriction] in enable-admission-plugins and disable-admission-plugins overlapped'
 
   - id: api-server-file-invalid
