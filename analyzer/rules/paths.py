@@ -173,4 +173,5 @@ def balancer_does_not_answer(probes: list[Probe], cluster: Cluster, listeners: l
             found = problem(probe, "balancer-dead", breaks="kubelet", observed=True, beside=serving, **values)
             yield replace(found, inferred=True)
         elif dead and probe.outcome != "closed" and probe.address not in addresses:
-            yield problem(probe, "balancer-is-not-up", **values)
+            found = problem(probe, "balancer-dead", not_serving="The run needs the API", **values)
+            yield doubted(found, "some balancers accept nothing until a back end is up")

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from ..facts.records import FailedTask
 from ..model.cluster import Cluster
-from ..model.planned import DesiredSettings, Flag
+from ..model.planned import DefaultsInUse, DesiredSettings, Flag
 from ..model.state import Setting
 from ..model.tasks import is_named
 from .changes import rewrites_manifests
 from .claims import Problem, doubted, problem
 from .rule import Check, rule
+
+_PROVIDER = "kube_encryption_algorithm"
 
 
 @rule(Setting, uses=[DesiredSettings], check=Check("in-place"))
@@ -35,14 +37,16 @@ def cpu_manager_has_another_checkpoint(settings: list[Setting], desired: list[De
             )
 
 
-@rule(Setting, Cluster, uses=[FailedTask, Flag], check=Check("in-place"))
+@rule(Setting, Cluster, uses=[FailedTask, Flag, DefaultsInUse], check=Check("in-place"))
 def secrets_are_encrypted_otherwise(
-    settings: list[Setting], cluster: Cluster, task: FailedTask | None, flags: list[Flag]
+    settings: list[Setting], cluster: Cluster, task: FailedTask | None, flags: list[Flag], in_use: list[DefaultsInUse]
 ) -> Iterator[Problem]:
     stops = task if task and is_named(task.name, "encryption_key") else None
     left_out = "the run's tags leave the control plane out" if cluster.leaves_out("control-plane") else None
+    defaults = dict(text.partition("=")[::2] for each in in_use for text in each.values if text.endswith('"'))
+    default = defaults.get(_PROVIDER, "").strip('"') or None  # the role's, which differs between releases
     for each in (each for each in settings if each.name == "encryption provider" and each.value != "identity"):
-        wanted = cluster.value(each.host, "kube_encryption_algorithm")
+        wanted = cluster.value(each.host, _PROVIDER, default)
         is_asked_for = any((flag.host, flag.name) == (each.host, "encryption-provider-config") for flag in flags)
         if stops or (cluster.is_true(each.host, "kube_encrypt_secret_data") and wanted not in (None, each.value)):
             found = problem(each, "encryption-provider-differs", stops=stops, focus=each.value or "", has=each.value)

@@ -46,7 +46,9 @@ signatures:
     summary: On {host}, {certificate|a certificate of etcd or of one of its clients} {ends|expired} on {expiry}.
     next_steps:
       - 'Check `date -u` on {host}: kubespray''s etcd certificates last 100 years, unless `certificates_duration` was lowered or you supplied your own.'
-      - step: If the clock is right, find the file on {etcd_host} with `sudo find /etc/ssl/etcd/ssl -name '*.pem' ! -name '*-key.pem' -print -exec openssl x509 -noout -enddate -in '{}' ';'`. By default each run issues etcd's certificates again, but never renews ca.pem.
+      - step: If the clock is right, find the file on {etcd_host} with `sudo find /etc/ssl/etcd/ssl -name '*.pem' ! -name '*-key.pem' -print -exec openssl x509 -noout -enddate -in '{}' ';'`.
+        when: {etcd_runs_as: service, certificate: unknown}
+      - step: Let the next run include the tag etcd, which by default issues etcd's certificates again. It never renews ca.pem.
         when: {etcd_runs_as: service}
       - step: Where kubeadm runs etcd, use `sudo kubeadm certs check-expiration` on {etcd_host}, and renew what has expired.
         when: {etcd_runs_as: pod}

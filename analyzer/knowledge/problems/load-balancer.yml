@@ -141,8 +141,12 @@ signatures:
     category: load-balancer
     priority: -10
     explains: [etcd-slow]
-    summary: kube-apiserver is serving, but {host} cannot reach it through the load balancer at {endpoint}.
+    formerly: [balancer-is-not-up]
+    values: [not_serving]
+    summary: '{not_serving|kube-apiserver is serving}, but {host} cannot reach it through the load balancer at {endpoint}.'
     next_steps:
+      - step: Check the address and port in `loadbalancer_apiserver`. Kubespray does not install that load balancer.
+        when: {not_serving: known}
       - Start or fix kube-vip or the load balancer at that address, and check its back ends and the firewall; test it from {host} with `curl -k https://{endpoint}/healthz`.
 
   - id: balancer-silent
@@ -162,10 +166,3 @@ signatures:
     next_steps:
       - step: On {host}, read its log with `sudo sh -c 'tail -n 50 /var/log/pods/*/{name}/*.log'`.
         log: '{name}'
-
-  - id: balancer-is-not-up
-    kind: hint
-    category: load-balancer
-    summary: '{host} cannot connect to the API load balancer at {endpoint}: {detail}. Some balancers accept nothing until a back end is up, so this may be no fault.'
-    next_steps:
-      - Check the address and port in `loadbalancer_apiserver`, and that the balancer runs. Kubespray does not install it.
