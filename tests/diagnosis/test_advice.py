@@ -39,7 +39,7 @@ def unpacked(scenario, directory, logs=True):
     ("scenario", "words"),
     [
         ("node-lost", "node3 answered earlier in this run"),
-        ("certificate-expired", "a certificate of etcd or of one of its clients expired on 20"),
+        ("certificate-expired", "the certificate /etc/ssl/etcd/ssl/node-node1.pem expired on 20"),
         ("two-faults", "/usr/local/bin/containerd cannot be executed on node2"),
         ("download-missing", "It was fetching runc"),
         ("etcd-too-old", "needs etcd 3.5.24 or later, and the cluster has 3.5.16"),
