@@ -6,12 +6,11 @@ import gzip
 import io
 import re
 import tarfile
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ansible_collections.spraylens.kubespray.plugins.module_utils.redaction.redactor import Redactor
 
 from .commands import LabError
-from .leaks import STATE_FILES
 from .sandbox import REPOSITORY
 
 RECORDINGS = REPOSITORY / "tests/recordings"
@@ -24,18 +23,6 @@ def run_archive(name: str) -> Path:
 
 def console_file(name: str) -> Path:
     return RECORDINGS / name / "console.log.gz"
-
-
-def has_state(name: str) -> bool:
-    with tarfile.open(run_archive(name)) as archive:
-        return any(PurePath(member).match(STATE_FILES) for member in archive.getnames())
-
-
-def has_whole_state(path: Path) -> bool:
-    """Whether its collector already looked at all that "healthy" needs. That one lists the CNI configuration too."""
-    with tarfile.open(path) as archive:
-        states = (archive.extractfile(each) for each in archive if PurePath(each.name).match(STATE_FILES))
-        return any(b'"cni_config"' in each.read() for each in states if each)
 
 
 def remedied_archive(name: str) -> Path:

@@ -21,7 +21,6 @@ INTRODUCTION = """\
 Ansible's console. The diagnosis was corrected on these same runs, so they do not measure its accuracy on new failures.
 
 """
-UNRECORDED = "\n## Not recorded\n\nThe tests replay nothing for these scenarios.\n\n"
 HEADER = "| Scenario | Fault | Ansible's last error | spraylens's verdict |\n|---|---|---|---|\n"
 ERROR_WIDTH = 140
 
@@ -30,17 +29,14 @@ ERROR_LINE = re.compile(r"\[ERROR |^error: .*[^:]$|^ctr: ")
 
 
 def verdicts_page(scenarios: Iterable[Scenario], spraylens: Path) -> str:
-    rows, unrecorded = [], []
+    rows = []
     for scenario in scenarios:
-        if not run_archive(scenario.name).exists():
-            unrecorded.append(f"- {scenario.name}\n")
-            continue
         console = gzip.decompress(console_file(scenario.name).read_bytes()).decode()
         error = _code(last_error(console)) if scenario.expect.status == "failed" else "none"
         verdict = _verdict(report_on(spraylens, run_archive(scenario.name)), scenario)
         cells = [scenario.name, scenario.fault, error, verdict]
         rows.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n")
-    return "".join([INTRODUCTION, HEADER, *rows, *([UNRECORDED, *unrecorded] if unrecorded else [])])
+    return "".join([INTRODUCTION, HEADER, *rows])
 
 
 def last_error(console: str) -> str:

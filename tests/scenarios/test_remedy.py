@@ -8,7 +8,6 @@ import pytest
 from tests.diagnosis.inputs import RECORDINGS, TESTS, report_on, report_on_recording
 from tests.lab import playbook, remedy
 from tests.lab.commands import LabError
-from tests.lab.recordings import has_state, has_whole_state
 from tests.lab.sandbox import Job
 from tests.lab.scenarios import Remedy, Script, load_scenarios
 
@@ -28,8 +27,6 @@ def test_remedies_cover_the_kinds_of_failure():
 )
 def test_a_recorded_report_leads_to_its_remedy_and_can_be_followed(recording):
     report = report_on_recording(recording)
-    if report["diagnosis"]["category"] == "cni" and not has_state(recording.name):
-        pytest.skip("recorded without the lab's pod network, which its remedy installs")
     assert remedy.advice_misses(report, REMEDIED[recording.name].remedy) == []
     assert all(remedy.script_of(step).hosts for step in report["recovery"]["steps"])
 
@@ -40,7 +37,7 @@ def test_a_recorded_report_leads_to_its_remedy_and_can_be_followed(recording):
 def test_the_run_that_followed_a_report_leaves_nothing_to_recover(archive):
     report = report_on(archive)
     leaves_a_cluster = SCENARIOS[archive.parent.name].playbook != "reset.yml"
-    status = "healthy" if leaves_a_cluster and has_whole_state(archive) else "not checked"
+    status = "healthy" if leaves_a_cluster else "not checked"
     assert (report["status"], report["cluster"]["status"], report["recovery"]) == ("ok", status, None)
 
 

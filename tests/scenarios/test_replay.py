@@ -4,13 +4,12 @@ import gzip
 import json
 import re
 import tarfile
-from dataclasses import replace
 from functools import cache
 
 import pytest
 from ansible_collections.spraylens.kubespray.analyzer.cli import main
 
-from tests.lab.recordings import RECORDINGS, console_file, has_state, has_whole_state, run_archive
+from tests.lab.recordings import RECORDINGS, check_archive, console_file, run_archive
 from tests.lab.scenarios import load_scenarios
 from tests.lab.score import cluster_misses, misses
 from tests.lab.table import VERDICTS
@@ -42,6 +41,13 @@ def origin_of(report):
     return origin and (origin["role"], origin["task"], sorted(origin["hosts"]))
 
 
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_every_scenario_is_recorded_with_its_state_and_its_check(name):
+    with tarfile.open(run_archive(name)) as archive:
+        assert any(member.endswith("/state.jsonl") for member in archive.getnames())
+    assert check_archive(name).exists() == bool(SCENARIOS[name].releases_needed)  # a check needs a kubespray
+
+
 @pytest.mark.parametrize("name", RECORDED)
 def test_recording_gets_the_expected_verdict(name, report):
     assert misses(report(run_archive(name)), SCENARIOS[name].expect) == []
@@ -49,14 +55,7 @@ def test_recording_gets_the_expected_verdict(name, report):
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_cluster_is_judged_by_its_state_alone(name, report):
-    replayed = report(run_archive(name))
-    expected = SCENARIOS[name].expect
-    if has_state(name):
-        if expected.cluster == "healthy" and not has_whole_state(run_archive(name)):
-            expected = replace(expected, cluster="not checked")
-        assert cluster_misses(replayed, expected) == []
-    else:
-        assert replayed.get("cluster", {}).get("status") != "healthy"
+    assert cluster_misses(report(run_archive(name)), SCENARIOS[name].expect) == []
 
 
 @pytest.mark.parametrize("name", RECORDED)
@@ -83,7 +82,5 @@ def test_recording_holds_no_secret(name):
     assert not re.search(rb"(?i)(certificate-key|certificateKey:?) [0-9a-f]{64}", console)
 
 
-def test_verdicts_page_says_which_scenarios_have_a_recording():
-    page = VERDICTS.read_text()
-    assert sorted(re.findall(r"^\| ([a-z-]+) \|", page, re.MULTILINE)) == RECORDED
-    assert sorted(RECORDED + re.findall(r"^- ([a-z-]+)$", page, re.MULTILINE)) == sorted(SCENARIOS)
+def test_verdicts_page_has_a_row_for_each_recording():
+    assert sorted(re.findall(r"^\| ([a-z-]+) \|", VERDICTS.read_text(), re.MULTILINE)) == RECORDED
