@@ -37,9 +37,9 @@ def test_a_real_failure_is_told_with_what_decided_it(stray_route):
     diagnosis = report["diagnosis"]
     assert "kubespray 2.30.0" in section(text, "Run") and "node1 (10.77.0.11)" in section(text, "Run")
     assert diagnosis["summary"] in section(text, f"Verdict of spraylens: network-blocked, {diagnosis['confidence']}")
-    assert "connect: no route to host" in section(text, "Failed task")
+    assert "failed to request the cluster-info ConfigMap" in section(text, "Failed task")
     assert diagnosis["evidence"][0]["text"] in section(text, "Deciding lines")
-    assert re.search(r"node3: \w+ .*(RAFT NO LEADER|outcome=no-route)", section(text, "Cluster"))
+    assert re.search(r"node3: \w+ .*(RAFT NO LEADER|outcome=timeout)", section(text, "Cluster"))
     assert "etcd on node" in section(text, "Latest unusual")
     assert report["recovery"]["command"] in section(text, "Steps")
     assert "no earlier good run" in section(text, "Not checked")

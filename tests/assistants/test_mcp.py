@@ -114,16 +114,16 @@ def test_runs_briefs_and_queries_are_the_commands_own(session, home):
 
 
 def test_logs_are_searched_by_words_in_any_order(session, home):
-    lines = "".join(session.all_pages("search_logs", run=REAL, words="ROUTE prober", host="node3")).splitlines()
+    lines = "".join(session.all_pages("search_logs", run=REAL, words="TIMEOUT prober", host="node3")).splitlines()
     printed = spraylens("logs", home / "runs" / REAL, "--host", "node3").splitlines()
-    matching = [line.split()[2:] for line in printed if "prober" in line and "route" in line]
+    matching = [line.split()[2:] for line in printed if "prober" in line and "timeout" in line.lower()]
     assert lines and [line.split()[2:] for line in lines] == list(map(list, dict.fromkeys(map(tuple, matching))))
     assert "node1, node2" in session.call("search_logs", refused=True, run=REAL, host="node9")
 
 
 def test_a_nodes_state_and_a_tasks_source(session):
     overview = session.call("node_state", run=REAL, host="node3")
-    assert "outcome=no-route" in overview and "outcome=ok" not in overview and "route " in overview
+    assert "outcome=timeout" in overview and "outcome=ok" not in overview and "route " in overview
     assert "destination=10.77.0.11/32 via=10.77.0.254" in session.call(
         "node_state", run=REAL, host="node3", kind="route"
     )
