@@ -96,8 +96,15 @@ def etcd_listens_elsewhere(addresses: list[Address], cluster: Cluster) -> Iterat
         if own and own != dialled == each.address and on_host and cluster.has_role(each.host, "etcd"):
             urls = [url for url in cluster.state(each.host).settings or () if url.name in PEER_URL_SETTINGS]
             beside = [url for url in urls if address_in(url.value or "") == dialled]
-            words = {"member": each.host, "address": dialled, "own": own}
-            cause = problem(each, "etcd-access-ip-mismatch", breaks="etcd", beside=beside, **words)
+            cause = problem(
+                each,
+                "etcd-access-ip-mismatch",
+                breaks="etcd",
+                beside=beside,
+                member=each.host,
+                address=dialled,
+                own=own,
+            )
             overridden = cluster.value(each.host, "etcd_address") or cluster.value(each.host, "etcd_access_address")
             yield doubted(cause, first_that_holds({_ALREADY_SO: cluster.installed, "etcd's own are set": overridden}))
 

@@ -7,9 +7,10 @@ import pytest
 from ansible_collections.spraylens.kubespray.analyzer.knowledge.recovery import recovery_knowledge
 from ansible_collections.spraylens.kubespray.analyzer.knowledge.signatures import catalogue
 
-from tests.diagnosis.inputs import TESTS, report_on_recording
+from tests.diagnosis.inputs import TESTS, files_of, report_on, report_on_recording
 from tests.diagnosis.installs import cluster, installed, line
 from tests.lab.recordings import RECORDINGS
+from tests.rules.recorded import changed
 
 from .runs import (
     BACKUP,
@@ -66,6 +67,14 @@ def traced(tasks, **header):
 def test_recorded_failures(scenario, rerun, steps):
     recovery = report_on_recording(RECORDINGS / scenario)["recovery"]
     assert (recovery["rerun"], due(recovery)) == (rerun, steps)
+
+
+@pytest.mark.parametrize("has_a_ca", [False, True])
+def test_etcds_data_is_moved_aside_only_where_no_cluster_can_have_used_it(has_a_ca, tmp_path):
+    ca = ("authority", None, {"path": "/etc/kubernetes/ssl/ca.crt", "fingerprint": "888ffdfd2681de90"})
+    report = report_on(changed(files_of(RECORDINGS / "access-ip-at-odds"), [ca] * has_a_ca, tmp_path))
+    assert report["diagnosis"]["signature"] == "etcd-access-ip-mismatch"
+    assert ("mv -T" in str(report["recovery"]["steps"])) != has_a_ca
 
 
 @pytest.mark.parametrize("scenario", ["reset", "slow-etcd"])
