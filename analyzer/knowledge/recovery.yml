@@ -331,7 +331,7 @@ situations:
 
   etcd-never-formed:
     rerun: clean-first
-    summary: etcd's data on {hosts} has the wrong addresses of its peers, which a second run would leave there. No node has a cluster's CA yet.
+    summary: etcd's data on {hosts} has the wrong addresses of its peers, which a second run would leave there. No control plane node has a cluster's CA yet.
     steps: [*move_data_aside]
 
   member-moved:

@@ -95,7 +95,7 @@ def _emptied(course: Course, hosts: set[str]) -> Iterator[Obstacle]:
 
 
 def _never_formed(course: Course) -> Iterator[Obstacle]:
-    """Only where every node was read, and shows that Kubernetes has stored nothing in it."""
+    """Only where each control plane node and member was read, and none shows a cluster that used it."""
     members, cluster = course.members("etcd"), course.cluster
     is_unused = cluster.read_as_root.issuperset(course.members("control_plane", "etcd")) and not cluster.installed
     folders = {_setting(course, host, "DATA_DIR") for host in members}
