@@ -58,6 +58,9 @@ class DefaultsInUse(Record):
 
     values: tuple[str, ...] = ()  # name=JSON, or name=? for one that is made from other variables
 
+    def by_name(self) -> dict[str, str]:
+        return {name: text for name, _, text in (each.partition("=") for each in self.values)}
+
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Flag(Record):

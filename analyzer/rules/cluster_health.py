@@ -20,13 +20,16 @@ _NO_NETWORK_YET = ("NetworkPluginNotReady", "NetworkReady=false")
 
 @rule(Api, Goal, Cluster, check=Check("cluster-health", only_warns="unknown"))
 def api_is_down(apis: list[Api], goal: Goal, cluster: Cluster) -> Iterator[Claim]:
-    """Silence at a load balancer's address says nothing of the node's own API server."""
     for api in apis:
         if not api.ready and api.host not in goal.cleared:
-            own = ("", "localhost", "127.0.0.1", "::1", cluster.address_of(api.host), *cluster.addresses_of(api.host))
-            silent = "api-silent" if split_url(api.server or "").hostname in own else "api-endpoint-silent"
-            name, words = "api-not-ready" if api.answered else silent, {"detail": api.detail, "server": api.server}
-            yield outage(api, Place(api.host, "kube-apiserver"), name, api.detail, **words)
+            name = "api-not-ready" if api.answered else _kind_of_silence(api, cluster)
+            yield outage(api, Place(api.host, "kube-apiserver"), name, api.detail, detail=api.detail, server=api.server)
+
+
+def _kind_of_silence(api: Api, cluster: Cluster) -> str:
+    """Silence at a load balancer's address says nothing of the node's own API server."""
+    own = ("", "localhost", "127.0.0.1", "::1", cluster.address_of(api.host), *cluster.addresses_of(api.host))
+    return "api-silent" if split_url(api.server or "").hostname in own else "api-endpoint-silent"
 
 
 @rule(ExpectedNode, ClusterNode, Goal)

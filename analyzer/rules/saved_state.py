@@ -43,8 +43,8 @@ def secrets_are_encrypted_otherwise(
 ) -> Iterator[Problem]:
     stops = task if task and is_named(task.name, "encryption_key") else None
     left_out = "the run's tags leave the control plane out" if cluster.leaves_out("control-plane") else None
-    defaults = dict(text.partition("=")[::2] for each in in_use for text in each.values if text.endswith('"'))
-    default = defaults.get(_PROVIDER, "").strip('"') or None  # the role's, which differs between releases
+    stated = (each.by_name().get(_PROVIDER, "") for each in in_use)  # the role's default differs between releases
+    default = next((text.strip('"') or None for text in stated if text.endswith('"')), None)
     for each in (each for each in settings if each.name == "encryption provider" and each.value != "identity"):
         wanted = cluster.value(each.host, _PROVIDER, default)
         is_asked_for = any((flag.host, flag.name) == (each.host, "encryption-provider-config") for flag in flags)

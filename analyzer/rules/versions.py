@@ -94,7 +94,7 @@ def default_has_changed(in_use: list[DefaultsInUse], earlier: list[EarlierReleas
     release = Version.parse(first.release)
     before = first.defaults or (defaults_changed_after(release) if release else {})
     for record in in_use:
-        for name, _, text in (each.partition("=") for each in record.values):
+        for name, text in record.by_name().items():
             if name in before and not is_routine(name, before[name]) and _differs(before[name], text):
                 values: dict[str, Any] = {
                     "variable": name,

@@ -20,6 +20,11 @@ def files_of(recording):
         return {member.name: archive.extractfile(member).read().decode() for member in archive if member.isfile()}
 
 
+def without_state(recording):
+    """State can show the same fault, and tests/rules asks for that."""
+    return {name: text for name, text in files_of(recording).items() if not name.endswith("state.jsonl")}
+
+
 def written(files, directory):
     for name, text in files.items():
         (directory / name).parent.mkdir(parents=True, exist_ok=True)

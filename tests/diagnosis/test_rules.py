@@ -10,7 +10,7 @@ from ansible_collections.spraylens.kubespray.analyzer.model.run import TaskError
 from ansible_collections.spraylens.kubespray.analyzer.readers.load import load_run
 from ansible_collections.spraylens.kubespray.analyzer.rules import RULES
 
-from .inputs import TESTS, console, files_of, signatures, written
+from .inputs import TESTS, console, signatures, without_state, written
 from .installs import API_DOWN, BAD_FLAG, FIRST_TRY, Install, cluster, failed_init, installed, line
 
 THROUGHOUT = range(30, 310, 10)
@@ -41,8 +41,7 @@ def logged(rule, recording, **expected):
     """A recording less its node state, in which another rule would find the same."""
 
     def build(directory):
-        files = files_of(TESTS / "recordings" / recording)
-        return load_run([str(written({name: files[name] for name in files if "state.jsonl" not in name}, directory))])
+        return load_run([str(written(without_state(TESTS / "recordings" / recording), directory))])
 
     example(rule, **expected)(build)
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from .inputs import TESTS, console, files_of, report_on, written
+from .inputs import TESTS, console, report_on, without_state, written
 from .installs import cluster, failed_init, installed, line
 
 SCALE = "Target only workers to get kubelet installed"
@@ -167,8 +167,8 @@ def test_logs_are_not_said_to_lack_a_reason_that_they_give(tmp_path):
 
 
 def test_a_warning_that_tells_of_no_trouble_is_no_reason(tmp_path):
-    files = files_of(TESTS / "recordings/load-balancer-dead")
-    report = report_on(written({name: files[name] for name in files if "state.jsonl" not in name}, tmp_path))
+    files = without_state(TESTS / "recordings/load-balancer-dead")
+    report = report_on(written(files, tmp_path))
     assert "overrides bindPort" in files["trace.jsonl"]
     assert "overrides bindPort" not in report["diagnosis"]["summary"]
 

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 from ansible_collections.spraylens.kubespray.analyzer.knowledge.signatures import catalogue
 
-from .inputs import RECORDINGS, TESTS, files_of, report_on, report_on_recording, signatures, written
+from .inputs import RECORDINGS, TESTS, files_of, report_on, report_on_recording, signatures, without_state, written
 
 each_recording = pytest.mark.parametrize("recording", RECORDINGS, ids=lambda path: path.name)
 CONFIDENCE = {"low": 0, "medium": 1, "high": 2}
@@ -82,11 +82,6 @@ def deciding_line(recording):
     if not diagnosis["signature"] or not diagnosis["evidence"][0]["file"].endswith(".log"):
         pytest.skip("no node log decides it")
     return diagnosis, diagnosis["evidence"][0]
-
-
-def without_state(recording):
-    """State can show the same fault, and tests/rules asks for that."""
-    return {name: text for name, text in files_of(recording).items() if not name.endswith("state.jsonl")}
 
 
 def rests_on_the_task(diagnosis):

@@ -34,14 +34,15 @@ def test_a_recording_keeps_its_category_without_its_journals(recording, tmp_path
     before = report_on_recording(recording)["diagnosis"]
     report = report_on(written(without_journals(recording), tmp_path))
     after = report["diagnosis"]
-    # Of two faults, either may come first.
-    told = {each["kind"] for each in report["findings"] if each["severity"] == "error"}
     if recording.name in ONLY_IN_A_JOURNAL:
         assert after["category"] == before["category"] or after["confidence"] == "low"
     elif before["category"] == "etcd-slow":  # only etcd's log shows its stalls
         assert after["category"] == "none"
+    elif recording.name == "two-faults":  # either may come first
+        told = {each["kind"] for each in report["findings"] if each["severity"] == "error"}
+        assert {after["category"], before["category"]} <= told
     else:
-        assert after["category"] == before["category"] or {after["category"], before["category"]} <= told
+        assert after["category"] == before["category"]
 
 
 @pytest.mark.parametrize("recording", WITH_A_CHECK, ids=lambda path: path.name)
